@@ -1,0 +1,61 @@
+"""Reading settings from the environment, with a message for each that is wrong."""
+
+import os
+import secrets
+from functools import cache
+from math import isfinite
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str, default: str = "") -> list[str]:
+    return text(name, default).replace(",", " ").split()
+
+
+def flag(name: str) -> bool:
+    value = text(name, "no").lower()
+    if value not in {"1", "yes", "true", "on", "0", "no", "false", "off"}:
+        raise ImproperlyConfigured(f"{name} must be yes or no, not {value!r}")
+    return value in {"1", "yes", "true", "on"}
+
+
+def seconds(name: str, default: float, most: float) -> float:
+    try:
+        value = float(text(name, str(default)).replace(",", "."))
+    except ValueError:
+        value = -1
+    if not (isfinite(value) and 0 <= value <= most):
+        raise ImproperlyConfigured(f"{name} must be 0 to {most} seconds, not {text(name)!r}")
+    return value
+
+
+def count(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not (value.isdecimal() and len(value) < 19 and int(value) > 0):
+        raise ImproperlyConfigured(f"{name} must be a whole number above 0, not {value!r}")
+    return int(value)
+
+
+def open_folder(folder: Path) -> Path:
+    """The data folder is private: its database holds the seeds of rounds in play."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"cannot use {folder} as the data folder: {error}") from None
+    return folder
+
+
+@cache
+def stored_secret(folder: Path) -> str:
+    path = open_folder(folder) / "secret-key"
+    with FileLock(folder / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()

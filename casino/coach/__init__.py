@@ -1,0 +1,1 @@
+"""Exact values of moves, the house edge and the trainer."""

@@ -1,0 +1,1 @@
+"""Wallets and transfers. Knows nothing of cards."""

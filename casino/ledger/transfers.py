@@ -1,0 +1,54 @@
+"""The only way that chips move."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db import connection, transaction
+
+from casino.base.amounts import CHIP
+from casino.ledger.models import Transfer, Wallet
+
+STARTING_CHIPS = 1000 * CHIP
+
+
+class NotEnoughChips(Exception):
+    pass
+
+
+def open_wallet() -> Wallet:
+    with transaction.atomic(savepoint=False):
+        wallet = Wallet.objects.create()
+        key = f"wallet/{wallet.pk}/welcome"
+        wallet.balance = transfer(wallet.pk, STARTING_CHIPS, Transfer.Kind.WELCOME, key)
+    return wallet
+
+
+def lock_wallets(wallet_ids: Iterable[int]) -> None:
+    """In id order, so that two tables with the same players cannot deadlock."""
+    if connection.features.has_select_for_update:
+        wallets = Wallet.objects.filter(pk__in=wallet_ids).order_by("pk")
+        list(wallets.select_for_update(no_key=True).values_list("pk"))
+
+
+def transfer(
+    wallet_id: int, amount: int, kind: Transfer.Kind, key: str, cause: UUID | None = None
+) -> int:
+    """Move chips, within the caller's transaction, and return the new balance.
+
+    A key that was used before raises IntegrityError, which undoes the whole transaction.
+    """
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        # One statement checks, changes and reads the balance, so no other table can come between.
+        cursor.execute(
+            "UPDATE ledger_wallet SET balance = balance + %s "
+            "WHERE id = %s AND balance + %s >= 0 RETURNING balance",
+            [amount, wallet_id, amount],
+        )
+        rows = cursor.fetchall()
+        if rows:
+            balance: int = rows[0][0]
+            Transfer.objects.create(
+                key=key, wallet_id=wallet_id, kind=kind, amount=amount, balance=balance, cause=cause
+            )
+            return balance
+    raise NotEnoughChips

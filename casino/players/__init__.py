@@ -1,0 +1,1 @@
+"""The user model, guests and accounts."""

@@ -1,0 +1,46 @@
+"""A visitor becomes a guest by sitting down: no sign-up."""
+
+import hashlib
+import time
+from datetime import timedelta
+
+from django.contrib.auth import login
+from django.db import IntegrityError
+from django.http import HttpRequest
+from django.utils import timezone
+
+from casino.players import backends
+from casino.players.models import Player
+from casino.players.names import friendly_name
+
+# Requests that left a browser before its session cookie came back.
+_SAME_MOMENT = timedelta(seconds=30)
+_RENEW_SECONDS = 3600
+
+
+def guest_for(request: HttpRequest) -> Player:
+    """The new guest of this browser, which until now is known only by its CSRF cookie."""
+    browser = hashlib.sha256(request.META["CSRF_COOKIE"].encode()).hexdigest()
+    twins = Player.objects.filter(browser=browser)
+    for digits in (2, 2, 3, 4, 5, 6, 7, 8):
+        if twin := twins.first():
+            if twin.is_guest and twin.is_active and timezone.now() - twin.joined_at < _SAME_MOMENT:
+                return twin
+            twins.update(browser=None)
+        try:
+            return Player.objects.create_user(friendly_name(digits), browser=browser)
+        except IntegrityError:
+            continue  # The name is taken, or the browser's other tab came first.
+    raise RuntimeError("found no free name for a guest")
+
+
+def sign_in(request: HttpRequest, player: Player) -> None:
+    login(request, player, backend=backends.PATH)
+    renew_cookie(request)
+
+
+def renew_cookie(request: HttpRequest) -> None:
+    """A guest's cookie is all that holds their chips, so it lasts a year from their last play."""
+    now = int(time.time())
+    if now - request.session.get("renewed", 0) > _RENEW_SECONDS:
+        request.session["renewed"] = now

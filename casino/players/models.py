@@ -1,0 +1,69 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from casino.ledger.models import Wallet
+from casino.ledger.transfers import open_wallet
+from casino.players.names import LONGEST, name_key
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.get(name_key=name_key(username or ""))
+
+    @transaction.atomic
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "Player":
+        """A player with a wallet of welcome chips; a guest if there is no password."""
+        player = self.model(username=username, wallet=open_wallet(), **fields)
+        player.set_password(password)
+        player.save()
+        return player
+
+    def create_superuser(self, username: str, password: str | None = None, **f: Any) -> "Player":
+        return self.create_user(username, password, is_staff=True, is_superuser=True, **f)
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    """A guest, an account, a member of staff or a house bot."""
+
+    username = models.CharField(_("name"), max_length=LONGEST, unique=True)
+    name_key = models.TextField(unique=True, editable=False)
+    wallet = models.OneToOneField(
+        Wallet, models.PROTECT, related_name="player", editable=False, verbose_name=_("wallet")
+    )
+    is_active = models.BooleanField(_("active"), default=True)
+    is_staff = models.BooleanField(_("staff"), default=False)
+    is_bot = models.BooleanField(_("house bot"), default=False, editable=False)
+    # Not `is_active`: that would sign them out, and a new guest would take their place.
+    suspended = models.BooleanField(_("suspended"), default=False)
+    joined_at = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
+    # Names the browser that made this guest, so that two tabs at once make only one.
+    browser = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    hints = models.BooleanField(_("hints"), default=False)
+    visit_started_at = models.DateTimeField(null=True, editable=False)
+    visit_seen_at = models.DateTimeField(null=True, editable=False)
+    visit_net = models.BigIntegerField(default=0, editable=False)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+
+    def __str__(self) -> str:
+        return self.username
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        self.name_key = name_key(self.username)
+        if "username" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = [*kwargs["update_fields"], "name_key"]
+        super().save(**kwargs)
+
+    @property
+    def is_guest(self) -> bool:
+        return not self.has_usable_password()

@@ -1,0 +1,1 @@
+"""The game: pure, immutable and shared by live play, history, the audit and the coach."""

@@ -1,0 +1,179 @@
+"""The round record: reading one, playing it through the rules, and writing its result."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from casino.rules.cards import read_card
+from casino.rules.game import Bet, Game, Stage, check_bets, deal
+from casino.rules.moves import IllegalMove, Move
+from casino.rules.options import Rules
+from casino.rules.shuffle import PLAYER_SEED, Shoe, ShuffledShoe, commitment_of, message_of
+
+FORMAT = 1
+Json: TypeAlias = dict[str, Any]
+
+
+class BadRecord(ValueError):
+    """The message names the cause."""
+
+
+def replay(record: object) -> Json:
+    """The record with its result, every other key as it was."""
+    record = _object(record, "a record")
+    final = None
+    for final in states(record):  # noqa: B007
+        pass
+    if record.get("void"):
+        if record.get("result") is not None:
+            raise BadRecord("a voided round has no result, but one is stated")
+        return record
+    assert final is not None
+    if final.stage is not Stage.OVER:
+        raise BadRecord(f"a move is missing: seat {final.waiting[0]} has still to decide")
+    result = result_of(final)
+    stated = record.get("result")
+    if stated is not None and (difference := _difference(stated, result, "result")):
+        raise BadRecord(f"the stated result differs: {difference}")
+    return record if stated is not None else record | {"result": result}
+
+
+def states(record: Json) -> Iterator[Game]:
+    """The game after the deal and after each move; nothing for a voided round with no bets."""
+    try:
+        yield from _states(record)
+    except IndexError:
+        raise BadRecord("the cards run out") from None
+    except ValueError as error:
+        raise BadRecord(str(error)) from None
+
+
+def result_of(game: Game) -> Json:
+    return {
+        "dealer": list(game.dealer),
+        "seats": [
+            {
+                "seat": box.seat,
+                "insurance": box.insurance,
+                "net": net,
+                "hands": [
+                    {
+                        "cards": list(hand.cards),
+                        "stake": hand.stake,
+                        "outcome": paid.outcome.value,
+                        "bonus": paid.bonus and paid.bonus.value,
+                        "net": paid.net,
+                    }
+                    for hand, paid in zip(box.hands, payouts, strict=True)
+                ],
+            }
+            for box, payouts, net in game.settlements()
+        ],
+    }
+
+
+def _states(record: Json) -> Iterator[Game]:
+    if _whole(record.get("format"), "format") != FORMAT:
+        raise BadRecord(f"format {record['format']} is unknown: this version reads {FORMAT}")
+    if not isinstance(record.get("void", False), bool):
+        raise BadRecord("void must be true or false")
+    rules = Rules.from_dict(record.get("rules", {}))
+    bets = check_bets(_bet(entry) for entry in _list(record, "bets"))
+    moves = _list(record, "moves")
+    shoe = _shoe(record, rules, bets)
+    if record.get("void") and not bets and not moves:
+        return
+    game = deal(rules, bets, shoe)
+    yield game
+    for number, entry in enumerate(moves, 1):
+        seat, move = _decision(entry, f"move {number}")
+        if game.stage is Stage.OVER:
+            raise BadRecord(f"move {number} ({move}, seat {seat}) is left over: the round is over")
+        try:
+            game = game.play(seat, move)
+        except IllegalMove as error:
+            raise BadRecord(f"move {number} ({move}, seat {seat}) is illegal: {error}") from None
+        yield game
+
+
+def _shoe(record: Json, rules: Rules, bets: list[Bet]) -> Shoe:
+    if ("cards" in record) == ("shuffle" in record):
+        raise BadRecord("a record needs either shuffle or cards, and not both")
+    if "cards" in record:
+        cards = tuple(read_card(card) for card in _list(record, "cards"))
+        for card, count in Counter(cards).most_common(1):
+            if count > rules.decks:
+                raise BadRecord(f"{card} is listed {count} times; the shoe holds {rules.decks}")
+        return cards
+    shuffle = _object(record["shuffle"], "shuffle")
+    server_seed = bytes.fromhex(_digest(shuffle, "server_seed"))
+    if commitment_of(server_seed) != _digest(shuffle, "commitment"):
+        raise BadRecord("the commitment is not the SHA-256 of the server seed")
+    return ShuffledShoe(server_seed, message_of((b.seat, b.seed) for b in bets), rules.decks)
+
+
+def _bet(entry: object) -> Bet:
+    bet = _object(entry, "a bet")
+    seat = _whole(bet.get("seat"), "a bet's seat")
+    seed = _tidy(bet.get("seed", ""))
+    if seed is None or not PLAYER_SEED.fullmatch(seed):
+        raise BadRecord(f"the seed of seat {seat} must be 32 hex digits, or empty")
+    return Bet(seat, _whole(bet.get("stake"), f"the stake of seat {seat}"), seed)
+
+
+def _decision(entry: object, what: str) -> tuple[int, Move]:
+    decision = _object(entry, what)
+    seat = _whole(decision.get("seat"), f"the seat of {what}")
+    try:
+        return seat, Move(_tidy(decision.get("move")) or "")
+    except ValueError:
+        raise BadRecord(
+            f"{what} is {decision.get('move')!r}; the moves are {', '.join(Move)}"
+        ) from None
+
+
+def _digest(shuffle: Json, key: str) -> str:
+    digits = _tidy(shuffle.get(key))
+    if digits is None or not re.fullmatch("[0-9a-f]{64}", digits):
+        raise BadRecord(f"{key} must be 64 hex digits")
+    return digits
+
+
+def _tidy(value: object) -> str | None:
+    return value.strip().lower() if isinstance(value, str) else None
+
+
+def _object(value: object, what: str) -> Json:
+    if not isinstance(value, dict):
+        raise BadRecord(f"{what} must be a JSON object")
+    return value
+
+
+def _list(record: Json, key: str) -> list[Any]:
+    value = record.get(key)
+    if not isinstance(value, list):
+        raise BadRecord(f"{key} must be a list" if key in record else f"{key} is missing")
+    return value
+
+
+def _whole(value: object, what: str) -> int:
+    if value is None:
+        raise BadRecord(f"{what} is missing")
+    if type(value) is not int:
+        raise BadRecord(f"{what} must be a whole number, not {value!r}")
+    return value
+
+
+def _difference(stated: object, actual: object, path: str) -> str | None:
+    """The first place where a stated result is wrong. Further keys in it are no fault."""
+    if isinstance(actual, dict) and isinstance(stated, dict):
+        parts = [(stated.get(key), value, f"{path}.{key}") for key, value in actual.items()]
+    elif isinstance(actual, list) and isinstance(stated, list) and len(actual) == len(stated):
+        parts = [(stated[i], value, f"{path}[{i}]") for i, value in enumerate(actual)]
+    else:
+        same = _tidy(stated) == actual.lower() if isinstance(actual, str) else stated == actual
+        if same and not isinstance(stated, bool):
+            return None
+        return f"{path} is {stated!r}, but the rules give {actual!r}"
+    return next(filter(None, (_difference(*part) for part in parts)), None)

@@ -1,0 +1,79 @@
+"""The game's terms in the reader's language. Apart from the command, Django stops here."""
+
+from fractions import Fraction
+
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
+
+from casino.rules.cards import Card
+from casino.rules.moves import Move, Refusal
+from casino.rules.payouts import Bonus, Outcome
+
+MOVES = {
+    Move.HIT: pgettext_lazy("move", "Hit"),
+    Move.STAND: pgettext_lazy("move", "Stand"),
+    Move.DOUBLE: pgettext_lazy("move", "Double"),
+    Move.SPLIT: pgettext_lazy("move", "Split"),
+    Move.SURRENDER: pgettext_lazy("move", "Surrender"),
+    Move.INSURE: pgettext_lazy("move", "Insure"),
+    Move.DECLINE: pgettext_lazy("move", "No insurance"),
+}
+OUTCOMES = {
+    Outcome.BLACKJACK: pgettext_lazy("outcome", "Blackjack"),
+    Outcome.WIN: pgettext_lazy("outcome", "Win"),
+    Outcome.PUSH: pgettext_lazy("outcome", "Push"),
+    Outcome.LOSE: pgettext_lazy("outcome", "Lose"),
+    Outcome.BUST: pgettext_lazy("outcome", "Bust"),
+    Outcome.SURRENDER: pgettext_lazy("outcome", "Surrendered"),
+}
+BONUSES = {
+    Bonus.FIVE_CARDS: gettext_lazy("Five-card 21"),
+    Bonus.SIX_CARDS: gettext_lazy("Six-card 21"),
+    Bonus.SEVEN_CARDS: gettext_lazy("21 with seven cards or more"),
+    Bonus.MIXED_678: gettext_lazy("Mixed 6-7-8"),
+    Bonus.SUITED_678: gettext_lazy("Suited 6-7-8"),
+    Bonus.SPADES_678: gettext_lazy("6-7-8 of spades"),
+    Bonus.MIXED_777: gettext_lazy("Mixed 7-7-7"),
+    Bonus.SUITED_777: gettext_lazy("Suited 7-7-7"),
+    Bonus.SPADES_777: gettext_lazy("7-7-7 of spades"),
+    Bonus.SUPER_777: gettext_lazy("Suited 7-7-7 against a 7"),
+}
+REFUSALS = {
+    Refusal.ROUND_OVER: gettext_lazy("All hands have been played."),
+    Refusal.NO_BET: gettext_lazy("You have no hand in this round."),
+    Refusal.NOT_YOUR_TURN: gettext_lazy("It is not your turn."),
+    Refusal.INSURANCE_FIRST: gettext_lazy("Answer the offer of insurance first."),
+    Refusal.NO_INSURANCE: gettext_lazy("Insurance is not on offer now."),
+    Refusal.ALREADY_ANSWERED: gettext_lazy("You have already answered the offer of insurance."),
+    Refusal.DOUBLED: gettext_lazy("A doubled hand gets no more cards."),
+    Refusal.SPLIT_ACE: gettext_lazy("A split ace gets only one card at this table."),
+    Refusal.NOT_TWO_CARDS: gettext_lazy("You can double only on two cards at this table."),
+    Refusal.NOT_A_PAIR: gettext_lazy("You can split only two cards of equal value."),
+    Refusal.TOO_MANY_HANDS: gettext_lazy("You have as many hands as this table allows."),
+    Refusal.NO_SURRENDER: gettext_lazy("This table has no surrender as a first move."),
+    Refusal.NO_RESCUE: gettext_lazy("This table has no surrender after a double."),
+    Refusal.TOO_LATE_TO_SURRENDER: gettext_lazy(
+        "You can surrender only as your first move, or after a double."
+    ),
+    Refusal.NOT_ENOUGH_CHIPS: gettext_lazy("You do not have enough chips for that."),
+}
+_RANKS = {
+    "A": pgettext_lazy("rank", "ace"),
+    "J": pgettext_lazy("rank", "jack"),
+    "Q": pgettext_lazy("rank", "queen"),
+    "K": pgettext_lazy("rank", "king"),
+}
+SUITS = {
+    "S": pgettext_lazy("suit", "spades"),
+    "H": pgettext_lazy("suit", "hearts"),
+    "D": pgettext_lazy("suit", "diamonds"),
+    "C": pgettext_lazy("suit", "clubs"),
+}
+
+
+def card_name(card: Card) -> str:
+    names = {"rank": _RANKS.get(card[0], card[0]), "suit": SUITS[card[1]]}
+    return gettext("%(rank)s of %(suit)s") % names
+
+
+def odds(pays: Fraction) -> str:
+    return f"{pays.numerator}:{pays.denominator}"

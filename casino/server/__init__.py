@@ -1,0 +1,1 @@
+"""Starting, guarding and observing the server process."""

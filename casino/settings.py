@@ -1,0 +1,186 @@
+"""Settings. docs/deployment.md lists those that the environment can change.
+
+Importing this touches no file, so that commands which need no database leave no data folder.
+"""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
+
+from casino.base import environment as env
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package.
+ASSETS = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+DATA_DIR = (
+    Path(env.text("CASINO_DATA_DIR", platformdirs.user_data_dir("spanish-blackjack", False)))
+    .expanduser()
+    .absolute()
+)
+DATABASE_URL = env.text("DATABASE_URL")
+REDIS_URL = env.text("REDIS_URL")
+DEALER_PAUSE = env.seconds("CASINO_DEALER_PAUSE", 0.7, most=30)
+
+# Each is above what a classroom behind one address needs.
+GUESTS_PER_MINUTE = env.count("CASINO_GUESTS_PER_MINUTE", 600)
+PRIVATE_TABLES_PER_MINUTE = env.count("CASINO_PRIVATE_TABLES_PER_MINUTE", 120)
+ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 6000)
+SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
+REQUEST_BYTES = env.count("CASINO_REQUEST_BYTES", 256 * 1024)
+SOCKET_MESSAGE_BYTES = env.count("CASINO_SOCKET_MESSAGE_BYTES", 1024)
+RECORD_BYTES = env.count("CASINO_RECORD_BYTES", 1024 * 1024)
+RECORD_NESTING = env.count("CASINO_RECORD_NESTING", 32)
+DATA_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
+
+DEBUG = False
+SECRET_KEY = env.text("CASINO_SECRET_KEY") or lazy(env.stored_secret, str)(DATA_DIR)
+ALLOWED_HOSTS = env.words("CASINO_HOSTS", ".localhost 127.0.0.1 [::1]")
+HTTPS = env.flag("CASINO_HTTPS")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+INSTALLED_APPS = [
+    "casino.server",
+    "casino.base",
+    "casino.rules",
+    "casino.ledger",
+    "casino.coach",
+    "casino.players",
+    "tables",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "axes",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "casino.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+if (DATABASE_URL or REDIS_URL) and not (find_spec("psycopg") and find_spec("channels_redis")):
+    raise ImproperlyConfigured(
+        'DATABASE_URL and REDIS_URL need the scale extra: pip install ".[scale]"'
+    )
+
+REQUEST_THREADS = 8
+DATABASES: dict[str, dict[str, Any]]
+if DATABASE_URL:
+    if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgresql://")
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 2,
+        "max_size": REQUEST_THREADS + 6,
+        "timeout": 3,
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "casino.base.sqlite",
+            "NAME": DATA_DIR / "casino.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
+    "default": (
+        {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [REDIS_URL]},
+        }
+        if REDIS_URL
+        else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    )
+}
+
+AUTH_USER_MODEL = "players.Player"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "casino.players.backends.PlayerBackend",
+]
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("da", "Dansk")]
+LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOCALE_PATHS = [PACKAGE / "locale"]
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+STATIC_ROOT = DATA_DIR / "static"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Django's default also mails errors, with their request, to ADMINS.
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,1 @@
+"""Live tables: the write path, the clock, live push, and their pages."""
