@@ -119,6 +119,7 @@ class Controls(NamedTuple):
     moves: tuple[Move, ...] = ()
     plans: tuple[Move, ...] = ()  # First moves that can be chosen ahead.
     planned: Move | None = None
+    short: bool = False  # Bets are open, but the balance is below the lowest stake.
     can_refill: bool = False
     away: bool = False
     leaving: bool = False

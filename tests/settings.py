@@ -13,13 +13,12 @@ for name in ("DATABASE_URL", "REDIS_URL"):
     os.environ[name] = os.environ.get(f"TEST_{name}", "")
 
 from casino.settings import *  # noqa: E402, F403
-from casino.settings import DATA_DIR, DATABASE_URL, DATABASES, MIDDLEWARE, STORAGES  # noqa: E402
+from casino.settings import DATA_DIR, DATABASE_URL, DATABASES, STORAGES  # noqa: E402
 
 DEALER_PAUSE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Static files are collected when serving starts; the browser tests cover them.
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
-MIDDLEWARE = [name for name in MIDDLEWARE if not name.startswith("servestatic.")]
 if not DATABASE_URL:
     # A file, so that threads race as they do in the server.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

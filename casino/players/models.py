@@ -41,7 +41,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     suspended = models.BooleanField(_("suspended"), default=False)
     joined_at = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
     # Names the browser that made this guest, so that two tabs at once make only one.
-    browser = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    browser = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
     hints = models.BooleanField(_("hints"), default=False)
     visit_started_at = models.DateTimeField(null=True, editable=False)
     visit_seen_at = models.DateTimeField(null=True, editable=False)

@@ -1,0 +1,41 @@
+"""The whole server as one ASGI application."""
+
+import os
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import path, re_path
+from servestatic import ServeStaticASGI
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+# Django's own ASGI handler starts a thread, and so a database connection, for every request.
+pages: Any = get_wsgi_application()
+
+from tables.live import sockets  # noqa: E402
+from tables.live.chores import Chore  # noqa: E402
+from tables.live.lifespan import Lifespan  # noqa: E402
+
+CHORES: list[Chore] = []
+
+SOCKETS: list[Any] = [
+    path("ws/tables/<slug:slug>/", sockets.table_socket),  # type: ignore[arg-type]
+    path("ws/lobby/", sockets.lobby_socket),  # type: ignore[arg-type]
+    re_path("", sockets.no_socket),  # type: ignore[arg-type]
+]
+
+application = ProtocolTypeRouter(
+    {
+        "http": ServeStaticASGI(
+            WSGIMiddleware(pages, workers=settings.REQUEST_THREADS),
+            root=settings.STATIC_ROOT,
+            prefix=settings.STATIC_URL,
+            immutable_file_test=r"\.[0-9a-f]{12}\.\w+$",
+            allow_all_origins=False,
+        ),
+        "websocket": URLRouter(SOCKETS),
+        "lifespan": Lifespan(CHORES),
+    }
+)

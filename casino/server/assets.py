@@ -1,0 +1,29 @@
+"""Static files, hashed and compressed into the data folder when serving starts."""
+
+import hashlib
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.management import call_command
+from servestatic.storage import CompressedManifestStaticFilesStorage
+
+# The libraries ship these too, and no page uses them.
+_UNUSED = ["htmax-*", "htmx-4*", "django_htmx/ext/*"]
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    support_js_module_import_aggregation = True
+
+
+def collect() -> None:
+    """Collecting takes seconds, so it is skipped while the sources are as they were."""
+    digest = hashlib.sha256()
+    for finder in finders.get_finders():
+        for name, storage in sorted(finder.list(_UNUSED), key=lambda found: found[0]):
+            digest.update(name.encode() + Path(storage.path(name)).read_bytes())
+    stamp = settings.DATA_DIR / "static.sha256"
+    collected = (Path(settings.STATIC_ROOT) / "staticfiles.json").exists() and stamp.exists()
+    if not collected or stamp.read_text() != digest.hexdigest():
+        call_command("collectstatic", interactive=False, clear=True, ignore=_UNUSED, verbosity=0)
+        stamp.write_text(digest.hexdigest())

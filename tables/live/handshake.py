@@ -1,0 +1,60 @@
+"""Who is opening a socket, and whether they may."""
+
+from importlib import import_module
+from io import BytesIO
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest
+from django.middleware.csrf import CsrfViewMiddleware, get_token
+from django.utils.translation import get_language_from_request
+
+from casino.players.models import Player
+from tables.frames import token_input
+from tables.live.threads import lookups
+from tables.live.viewers import Viewer
+from tables.staging import purse_of
+
+
+def request_of(scope: dict[str, Any]) -> HttpRequest:
+    return ASGIRequest(scope | {"method": "GET"}, BytesIO())
+
+
+def from_our_page(request: HttpRequest) -> bool:
+    """Browsers always name the origin; a script that names none holds no one else's cookies."""
+    try:
+        host = request.get_host()
+        origin = request.META.get("HTTP_ORIGIN")
+        return origin is None or urlsplit(origin).netloc.lower() == host.lower()
+    except (DisallowedHost, ValueError):
+        return False
+
+
+def stranger(request: HttpRequest) -> Viewer:
+    language = request.GET.get("lang", "")
+    if language not in dict(settings.LANGUAGES):
+        language = get_language_from_request(request)
+    return Viewer(language, felt_only="felt" in request.GET, visible="hidden" not in request.GET)
+
+
+async def viewer_of(request: HttpRequest) -> Viewer:
+    viewer = stranger(request)
+    if viewer.felt_only:
+        return viewer
+    if settings.CSRF_COOKIE_NAME in request.COOKIES:
+        CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type,return-value]
+        viewer.token = token_input(get_token(request))
+    if settings.SESSION_COOKIE_NAME in request.COOKIES:
+        await lookups.run(_identify, request, viewer)
+    return viewer
+
+
+def _identify(request: HttpRequest, viewer: Viewer) -> None:
+    store = import_module(settings.SESSION_ENGINE).SessionStore
+    request.session = store(request.COOKIES[settings.SESSION_COOKIE_NAME])
+    if isinstance(player := get_user(request), Player):
+        viewer.player_id, viewer.purse = player.pk, purse_of(player)

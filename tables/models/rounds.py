@@ -1,0 +1,129 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from casino.rules.record import FORMAT, Json
+from tables.models.tables import Table
+
+
+class Round(models.Model):
+    """The record is the state: the rules derive every card from the seeds, bets and moves.
+
+    The database refuses to delete a round, or to change a finished one.
+    """
+
+    class Status(models.TextChoices):
+        BETTING = "betting", _("Taking bets")
+        PLAYING = "playing", _("In play")
+        SETTLED = "settled", _("Settled")
+        VOID = "void", _("Voided")
+
+    id = models.UUIDField(_("id"), primary_key=True, default=uuid.uuid4, editable=False)
+    table = models.ForeignKey(
+        Table, models.PROTECT, related_name="rounds", db_index=False, verbose_name=_("table")
+    )
+    number = models.BigIntegerField(_("number"))
+    status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.BETTING)
+    rules = models.JSONField(_("rules"))
+    terms = models.JSONField()
+    commitment = models.CharField(_("commitment"), max_length=64)
+    # Empty until the round is finished; until then it is in LiveSeed.
+    server_seed = models.CharField(_("server seed"), max_length=64, blank=True)
+    bets = models.JSONField(_("bets"), default=list)
+    moves = models.JSONField(_("moves"), default=list)
+    shown = models.PositiveSmallIntegerField(default=0)  # The dealer's face-up cards.
+    since = models.DateTimeField(null=True)  # When the present wait began.
+    result = models.JSONField(_("result"), null=True)
+    opened_at = models.DateTimeField(_("opened"), db_index=True)
+    dealt_at = models.DateTimeField(_("dealt"), null=True)
+    finished_at = models.DateTimeField(_("finished"), null=True)
+
+    class Meta:
+        verbose_name = _("round")
+        verbose_name_plural = _("rounds")
+        default_permissions = ("view",)
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="round_numbered_once")
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Round %(number)s") % {"number": self.number}
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.pk])
+
+    @property
+    def finished(self) -> bool:
+        return self.finished_at is not None
+
+    def record(self) -> Json:
+        """The public record, which only a finished round has."""
+        if not self.finished:
+            raise ValueError("an unfinished round has no record")
+        ending = {"void": True} if self.status == self.Status.VOID else {"result": self.result}
+        return {
+            "format": FORMAT,
+            "id": str(self.pk),
+            "number": self.number,
+            "rules": self.rules,
+            "shuffle": {"commitment": self.commitment, "server_seed": self.server_seed},
+            "bets": self.bets,
+            "moves": self.moves,
+            **ending,
+        }
+
+
+class LiveSeed(models.Model):
+    """An unfinished round's seed, apart from anything that the admin can list or filter."""
+
+    # No way back from Round, so that no lookup on rounds can reach it.
+    round = models.OneToOneField(Round, models.PROTECT, primary_key=True, related_name="+")
+    seed = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Live seed of round {self.pk}"
+
+
+class Bet(models.Model):
+    """Ties a seat in a round to the person who staked on it."""
+
+    round = models.ForeignKey(Round, models.PROTECT, related_name="stakes", db_index=False)
+    seat = models.PositiveSmallIntegerField(_("seat"))
+    player = models.ForeignKey(
+        Player, models.PROTECT, related_name="bets", db_index=False, verbose_name=_("player")
+    )
+    stake = models.BigIntegerField(_("stake"))
+    # The rest is written when the round finishes.
+    staked = models.BigIntegerField(_("staked in all"), null=True)
+    net = models.BigIntegerField(_("result"), null=True)
+    finished_at = models.DateTimeField(_("finished"), null=True)
+    void = models.BooleanField(_("voided"), default=False)
+    bonus = models.CharField(_("bonus"), max_length=12, blank=True)  # The highest paid.
+    ranked = models.BooleanField(default=False)  # A person's settled bet at a public table.
+    headline = models.BooleanField(default=False)  # Ranked, with a bonus big enough for the lobby.
+
+    class Meta:
+        verbose_name = _("bet")
+        verbose_name_plural = _("bets")
+        default_permissions = ("view",)
+        constraints = [models.UniqueConstraint(fields=["round", "seat"], name="one_bet_on_a_seat")]
+        indexes = [
+            models.Index(fields=["player", "id"], name="bet_history"),
+            models.Index(
+                fields=["finished_at", "player", "net"],
+                condition=Q(ranked=True),
+                name="bet_ranking",
+            ),
+            models.Index(fields=["finished_at"], condition=Q(headline=True), name="bet_headlines"),
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Seat %(number)s") % {"number": self.seat}

@@ -1,0 +1,157 @@
+from typing import NamedTuple
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from casino.rules.game import CHIP, SEATS
+from tables.models.rule_sets import RuleSet
+
+_TIMER = [MinValueValidator(1), MaxValueValidator(3600)]
+HIGHEST_STAKE = 1_000_000 * CHIP
+
+
+class Terms(NamedTuple):
+    """A table's limits and timers. Each round keeps a copy, so a change waits for the next."""
+
+    min_stake: int
+    max_stake: int
+    betting_seconds: int
+    decision_seconds: int
+    lone_seconds: int
+
+
+class Room(models.Model):
+    """One row, for what holds at every table."""
+
+    paused = models.BooleanField(_("paused"), default=False)
+    notice = models.CharField(_("notice to players"), max_length=200, blank=True)
+
+    class Meta:
+        verbose_name = _("room")
+        verbose_name_plural = _("room")
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return gettext("The room")
+
+
+class Table(models.Model):
+    """Once a table exists, change it only inside `tables.play.step.step`, which holds its lock."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        PAUSED = "paused", _("Paused")
+        CLOSED = "closed", _("Closed")
+
+    room = models.ForeignKey(Room, models.PROTECT, default=1, editable=False, db_index=False)
+    name = models.CharField(_("name"), max_length=40)
+    slug = models.SlugField(_("address"), unique=True)
+    rule_set = models.ForeignKey(RuleSet, models.PROTECT, verbose_name=_("rule set"))
+    status = models.CharField(_("status"), max_length=6, choices=Status, default=Status.OPEN)
+    private = models.BooleanField(_("private"), default=False, editable=False)
+    seat_count = models.PositiveSmallIntegerField(
+        _("seats"), default=SEATS, validators=[MinValueValidator(1), MaxValueValidator(SEATS)]
+    )
+    bots = models.PositiveSmallIntegerField(
+        _("house bots"), default=0, validators=[MaxValueValidator(SEATS - 1)]
+    )
+    min_stake = models.BigIntegerField(_("lowest stake"), default=5 * CHIP)
+    max_stake = models.BigIntegerField(_("highest stake"), default=500 * CHIP)
+    betting_seconds = models.PositiveSmallIntegerField(
+        _("seconds to bet"), default=15, validators=_TIMER
+    )
+    decision_seconds = models.PositiveSmallIntegerField(
+        _("seconds for a decision"), default=20, validators=_TIMER
+    )
+    lone_seconds = models.PositiveSmallIntegerField(
+        _("seconds for a lone player's decision"), default=120, validators=_TIMER
+    )
+
+    round = models.ForeignKey(
+        "tables.Round", models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
+    version = models.BigIntegerField(default=0, editable=False)
+    deadline = models.DateTimeField(null=True, editable=False, db_index=True)
+    used_at = models.DateTimeField(default=timezone.now, editable=False)
+    watched_until = models.DateTimeField(null=True, editable=False)
+    failing_since = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
+        indexes = [models.Index(fields=["private", "status"], name="table_listing")]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(min_stake__gte=CHIP),
+                name="table_stake_at_least_a_chip",
+                violation_error_message=_("The lowest stake must be at least one chip."),
+            ),
+            models.CheckConstraint(
+                condition=Q(min_stake__lte=F("max_stake")),
+                name="table_stakes_in_order",
+                violation_error_message=_("The lowest stake cannot be above the highest."),
+            ),
+            models.CheckConstraint(
+                condition=Q(max_stake__lte=HIGHEST_STAKE),
+                name="table_stake_not_vast",
+                violation_error_message=_("The highest stake cannot be above a million chips."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.slug])
+
+    @property
+    def solo(self) -> bool:
+        return self.private and self.seat_count == 1
+
+    @property
+    def title(self) -> str:
+        if self.private:
+            return gettext("Your own table") if self.solo else gettext("Private table")
+        return self.name
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(*(getattr(self, name) for name in Terms._fields))
+
+
+class Seat(models.Model):
+    """A player at a table. One who has a bet keeps the seat until the next round opens."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField(_("seat"))
+    player = models.ForeignKey(Player, models.PROTECT, related_name="seats")
+    sat_at = models.DateTimeField()
+    idle_since = models.DateTimeField()
+    missed = models.PositiveSmallIntegerField(default=0)  # Rounds sat out in a row.
+    last_round = models.BigIntegerField(default=0)  # The number of the last one dealt to them.
+    last_stake = models.BigIntegerField(default=0)
+    away = models.BooleanField(default=False)
+    leaving = models.BooleanField(default=False)
+    planned = models.CharField(max_length=10, blank=True)
+    hints = models.BooleanField(default=False)
+    # Switching hints off again does not unsee one.
+    hint_seen = models.BooleanField(default=False)
+    said = models.CharField(max_length=12, blank=True)
+    said_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="one_player_on_a_seat"),
+            models.UniqueConstraint(fields=["table", "player"], name="one_seat_at_a_table"),
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Seat %(number)s") % {"number": self.number}

@@ -1,0 +1,1 @@
+"""The write path. Every change to a table, whoever asks for it, is one `step`."""

@@ -1,0 +1,55 @@
+"""Putting a stake down, and taking it back before the deal."""
+
+from casino.base.amounts import show_chips
+from casino.ledger.models import Transfer
+from casino.rules.game import CHIP
+from casino.rules.shuffle import PLAYER_SEED
+from tables.models import Bet, Seat, Table
+from tables.play import rounds
+from tables.play.refusals import Refused
+from tables.play.state import TableState
+from tables.scene import Phase
+
+
+def bet_refusal(state: TableState, seat: Seat) -> str | None:
+    """Why the seat cannot bet now, whatever the stake."""
+    if state.status != Table.Status.OPEN:
+        return f"table_{state.status}"
+    if state.in_play(seat):
+        return "already_bet"
+    return None if state.phase is Phase.BETTING else "betting_closed"
+
+
+def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: str) -> None:
+    round_ = state.round
+    if round_id != str(round_.pk):
+        raise Refused("wrong_round")
+    if refusal := bet_refusal(state, seat):
+        raise Refused(refusal)
+    if not round_.bets:
+        rounds.take_up_changes(state)
+    if stake < state.terms.min_stake:
+        raise Refused("stake_too_low", limit=show_chips(state.terms.min_stake))
+    if stake > state.terms.max_stake:
+        raise Refused("stake_too_high", limit=show_chips(state.terms.max_stake))
+    if not PLAYER_SEED.fullmatch(seed):
+        raise Refused("bad_seed")
+    assert stake % CHIP == 0, "the form takes whole chips"
+    # The countdown runs from the first person's bet; a bot's hurries no one.
+    if not any(state.stake_of(other) for other in state.people):
+        state.change(round_, since=state.now)
+    bet = Bet.objects.create(round=round_, seat=seat.number, player=seat.player, stake=stake)
+    state.move_chips(seat.player, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
+    bets = [*round_.bets, {"seat": seat.number, "stake": stake, "seed": seed}]
+    state.change(round_, bets=sorted(bets, key=lambda entry: entry["seat"]))
+    state.change(seat, last_stake=stake, missed=0)
+
+
+def withdraw_bet(state: TableState, seat: Seat) -> None:
+    round_ = state.round
+    bet = Bet.objects.get(round=round_, seat=seat.number)
+    state.move_chips(seat.player, bet.stake, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
+    bet.delete()
+    bets = [entry for entry in round_.bets if entry["seat"] != seat.number]
+    state.change(round_, bets=bets, since=round_.since if bets else None)
+    state.change(seat, idle_since=state.now)

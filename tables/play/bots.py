@@ -1,0 +1,72 @@
+"""House bots. They sit, bet and move through the same functions as people."""
+
+import random
+from datetime import timedelta
+from itertools import count
+
+from casino.coach.store import coach_for
+
+from casino.ledger.transfers import STARTING_CHIPS
+from casino.players.models import Player
+from casino.players.names import name_key
+from casino.rules.moves import Move
+from tables.models import Seat
+from tables.play import betting, decisions, refills
+from tables.play.state import TableState
+
+WATCH_LASTS = timedelta(seconds=8)
+_NAMES = ("Lola", "Paco", "Inés", "Rafa", "Pilar", "Curro")
+_SEATS = (2, 6, 3, 5, 1, 7, 4)
+_STAKES = (1, 2, 2, 3, 5, 10)  # Times the table's lowest.
+
+
+def note_watcher(state: TableState) -> None:
+    state.change(state.table, quietly=True, watched_until=state.now + WATCH_LASTS)
+
+
+def take_seats(state: TableState) -> None:
+    """Seat as many bots as the table asks for, but always leave a seat free for a person."""
+    table = state.table
+    seated = [seat for seat in state.seats.values() if seat.player.is_bot]
+    wanted = max(0, min(table.bots, table.seat_count - len(state.people) - 1))
+    for seat in seated[wanted:]:
+        if not state.stake_of(seat):
+            state.remove_seat(seat)
+    for _ in range(wanted - len(seated)):
+        state.add_seat(_idle_bot(), next(n for n in _SEATS if n in state.free_seats))
+
+
+def place_bets(state: TableState) -> None:
+    """Only before any person, and with empty seeds: a bot must not be able to steer the shuffle."""
+    watched_until = state.table.watched_until
+    if state.round.bets or not watched_until or watched_until < state.now:
+        return
+    terms = state.terms
+    for seat in state.seats.values():
+        if seat.player.is_bot:
+            stake = min(terms.min_stake * random.choice(_STAKES), terms.max_stake)
+            if seat.player.wallet.balance < 4 * stake:
+                refills.top_up(state, seat.player, max(STARTING_CHIPS, 8 * stake))
+            betting.place_bet(state, seat, str(state.round.pk), stake, seed="")
+
+
+def move(state: TableState, seat: Seat) -> None:
+    game = state.game
+    if coach := coach_for(state.rules):
+        choice = coach.best(game, seat.number, seat.player.wallet.balance)
+    else:
+        # Until the coach has worked this rule set out, play as the dealer does.
+        legal = game.legal_moves(seat.number)
+        draws = Move.HIT in legal and game.hand.total.points < 17
+        choice = Move.DECLINE if Move.DECLINE in legal else Move.HIT if draws else Move.STAND
+    decisions.play(state, seat, choice)
+
+
+def _idle_bot() -> Player:
+    idle = Player.objects.filter(is_bot=True, seats=None).select_related("wallet").order_by("pk")
+    # Locking the wallet keeps two tables from seating the same bot.
+    if bot := idle.select_for_update(of=("wallet",), skip_locked=True, no_key=True).first():
+        return bot
+    names = (f"{name} {n}" if n > 1 else name for n in count(1) for name in _NAMES)
+    name = next(n for n in names if not Player.objects.filter(name_key=name_key(n)).exists())
+    return Player.objects.create_user(name, is_bot=True)

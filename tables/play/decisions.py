@@ -1,0 +1,109 @@
+"""A seat's moves: made now, chosen ahead, or made by the table."""
+
+from casino.coach.store import coach_for
+
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from casino.rules.game import Stage
+from casino.rules.moves import HAND_MOVES, IllegalMove, Move, Refusal
+from casino.rules.record import Json
+from tables.models import Round, Seat
+from tables.play.refusals import Refused
+from tables.play.state import TableState
+from tables.scene import Phase
+
+_FURTHER_STAKES = {
+    Move.DOUBLE: Transfer.Kind.DOUBLE,
+    Move.SPLIT: Transfer.Kind.SPLIT,
+    Move.INSURE: Transfer.Kind.INSURANCE,
+}
+
+
+def decide(state: TableState, seat: Seat, round_id: str, decision: str, move: Move) -> None:
+    """A player's own move. It names its decision, because a resent hit would be legal twice."""
+    if round_id != str(state.round.pk):
+        raise Refused("wrong_round")
+    if state.round.status != Round.Status.PLAYING:
+        raise Refused(Refusal.ROUND_OVER if state.round.finished else Refusal.NOT_YOUR_TURN)
+    if decision != str(state.decisions_of(seat)):
+        raise Refused("decision_made")
+    play(state, seat, move, hinted=seat.hint_seen or hint_on_show(state, seat))
+    state.change(seat, away=False)
+
+
+def play(
+    state: TableState, seat: Seat, move: Move, *, auto: bool = False, hinted: bool = False
+) -> None:
+    game, round_, funds = state.game, state.round, seat.player.wallet.balance
+    try:
+        state.game = game.play(seat.number, move, funds)
+    except IllegalMove as error:
+        raise Refused(error.refusal) from None
+    short = any(
+        game.refusal(seat.number, dear, funds) is Refusal.NOT_ENOUGH_CHIPS
+        for dear in (Move.DOUBLE, Move.SPLIT)
+    )
+    if move in _FURTHER_STAKES:
+        key = f"round/{round_.pk}/move/{len(round_.moves) + 1}"
+        state.move_chips(seat.player, -game.cost(seat.number, move), _FURTHER_STAKES[move], key)
+    entry: Json = {"seat": seat.number, "move": move.value, "at": state.now.isoformat()}
+    marks = {"auto": auto, "hinted": hinted, "short": short}
+    entry |= {mark: True for mark, holds in marks.items() if holds}
+    state.change(round_, moves=[*round_.moves, entry])
+    state.change(seat, hint_seen=False)
+    # Everyone answers insurance on one timer.
+    if state.game.stage is not Stage.INSURANCE:
+        state.change(round_, since=state.now)
+
+
+def play_for(state: TableState, seat: Seat) -> None:
+    passive = Move.DECLINE if state.game.stage is Stage.INSURANCE else Move.STAND
+    play(state, seat, passive, auto=True)
+
+
+def open_plans(state: TableState, seat: Seat) -> tuple[Move, ...]:
+    """The first moves that a seat can choose while it waits for its turn."""
+    if state.phase not in (Phase.INSURANCE, Phase.HANDS) or seat.leaving:
+        return ()
+    game = state.game
+    box = game.box(seat.number)
+    if box is None or seat.number in game.waiting:
+        return ()
+    hand, funds = box.hands[0], seat.player.wallet.balance
+    passed = game.stage is Stage.HANDS and game.waiting[0] > seat.number
+    if passed or not hand.has_choice(game.rules):
+        return ()
+    return tuple(
+        move
+        for move in HAND_MOVES
+        if hand.refusal(move, game.rules) is None and game.cost(seat.number, move) <= funds
+    )
+
+
+def plan(state: TableState, seat: Seat, round_id: str, move: Move | None) -> None:
+    if round_id != str(state.round.pk):
+        raise Refused("wrong_round")
+    if move and move not in open_plans(state, seat):
+        raise Refused("cannot_plan")
+    state.change(seat, planned=move or "", away=False)
+
+
+def play_plan(state: TableState, seat: Seat) -> None:
+    """Play the move chosen ahead if it is still open; if not, the turn is an ordinary one."""
+    move = Move(seat.planned)
+    state.change(seat, planned="")
+    if state.game.refusal(seat.number, move, seat.player.wallet.balance) is None:
+        play(state, seat, move)
+
+
+def is_deciding(state: TableState, seat: Seat) -> bool:
+    return state.round.status == Round.Status.PLAYING and seat.number in state.game.waiting
+
+
+def hint_on_show(state: TableState, seat: Seat) -> bool:
+    return seat.hints and is_deciding(state, seat) and coach_for(state.rules) is not None
+
+
+def switch_hints(state: TableState, seat: Seat, on: bool) -> None:
+    state.change(seat, hint_seen=seat.hint_seen or hint_on_show(state, seat), hints=on)
+    Player.objects.filter(pk=seat.player_id).update(hints=on)

@@ -1,0 +1,45 @@
+"""Why a table turns a request down. A refusal changes nothing; anything else raised is a bug."""
+
+from django.utils.translation import gettext_lazy as _
+
+from casino.rules.words import REFUSALS
+
+_WORDS = {
+    **{refusal.value: words for refusal, words in REFUSALS.items()},
+    "unknown_action": _("That is not something you can do at a table."),
+    "suspended": _("Your account is suspended, so you cannot play."),
+    "table_closed": _("This table is closed."),
+    "table_paused": _("Play is paused for now."),
+    "table_full": _("Every seat is taken. You are welcome to watch."),
+    "no_such_seat": _("This table has no such seat."),
+    "seat_taken": _("Someone else took that seat first."),
+    "too_many_seats": _("You can sit at no more than %(most)s tables at once. Leave one first."),
+    "too_many_guests": _("Too many new guests have come from your address. Try in a minute."),
+    "not_seated": _("Take a seat first."),
+    "wrong_round": _("That was meant for another round, so nothing was done."),
+    "betting_closed": _("Bets are closed. You can join the next round."),
+    "already_bet": _("Your bet is already down."),
+    "bad_stake": "%(cause)s",
+    "stake_too_low": _("The lowest stake at this table is %(limit)s."),
+    "stake_too_high": _("The highest stake at this table is %(limit)s."),
+    "bad_seed": _("The bet's seed must be 32 hex digits, or empty."),
+    "decision_made": _("That decision has already been made."),
+    "cannot_plan": _("You cannot choose that move ahead now."),
+    "no_refill": _("A refill is for when you cannot meet the lowest stake at any public table."),
+    "chips_in_play": _("You can be refilled once you have nothing in play."),
+    "talking_too_fast": _("Wait a moment before you say more."),
+    "already_finished": _("That round is already finished."),
+    "hole_card_shown": _("The hole card is showing, so this round can only settle."),
+}
+
+
+class Refused(Exception):
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code)
+        self.code = str(code)
+        self._words = _WORDS[code]
+        self._details = details
+
+    @property
+    def message(self) -> str:
+        return str(self._words) % self._details

@@ -1,0 +1,107 @@
+"""A round's life: opened on a fresh seed, dealt, and then settled or voided."""
+
+import secrets
+from collections.abc import Iterator
+from fractions import Fraction
+
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from casino.players.visits import note_play
+from casino.rules.payouts import BONUS_PAYS
+from casino.rules.record import result_of
+from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
+from tables.models import Bet, LiveSeed, Round
+from tables.play.refusals import Refused
+from tables.play.state import TableState
+
+HEADLINE_ODDS = Fraction(2)
+
+
+def open_next(state: TableState) -> None:
+    table, last = state.table, state.table.round
+    seed = secrets.token_bytes(SERVER_SEED_BYTES)
+    round_ = Round.objects.create(
+        table=table,
+        number=last.number + 1 if last else 1,
+        rules=table.rule_set.rules.as_dict(),
+        terms=table.terms._asdict(),
+        commitment=commitment_of(seed),
+        opened_at=state.now,
+    )
+    LiveSeed.objects.create(round=round_, seed=seed)
+    state.change(table, round=round_)
+    state.forget("rules", "game")
+    state.server_seed, state.last_round = seed, last
+
+
+def take_up_changes(state: TableState) -> None:
+    """A round that no one has bet on is still the next round, so staff's changes apply to it."""
+    table = state.table
+    state.change(state.round, rules=table.rule_set.rules.as_dict(), terms=table.terms._asdict())
+    state.forget("rules")
+
+
+def deal(state: TableState) -> None:
+    round_, now = state.round, state.now
+    state.change(round_, status=Round.Status.PLAYING, shown=1, since=now, dealt_at=now)
+    for seat in state.people:
+        if not state.stake_of(seat):
+            state.change(seat, missed=seat.missed + 1)
+
+
+def settle(state: TableState) -> None:
+    settlements = {each.box.seat: each for each in state.game.settlements()}
+    for bet, player in _bettors(state):
+        box, payouts, net = settlements[bet.seat]
+        if box.staked + net:
+            state.move_chips(player, box.staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout")
+        bonus = max((p.bonus for p in payouts if p.bonus), key=BONUS_PAYS.__getitem__, default=None)
+        ranked = not (state.table.private or player.is_bot)
+        state.change(
+            bet,
+            staked=box.staked,
+            net=net,
+            finished_at=state.now,
+            bonus=bonus or "",
+            ranked=ranked,
+            headline=ranked and bonus is not None and BONUS_PAYS[bonus] >= HEADLINE_ODDS,
+        )
+        note_play(player, state.now, net)
+    state.change(state.round, result=result_of(state.game))
+    _finish(state, Round.Status.SETTLED)
+
+
+def void(state: TableState, *, even_if_decided: bool = False) -> None:
+    """Return every stake, double and insurance, and reveal the seed.
+
+    Once the hole card shows, whoever voids could be choosing the result. Only a backup's copy,
+    whose seeds will be public, is voided even then.
+    """
+    if state.round.finished:
+        raise Refused("already_finished")
+    if state.round.shown > 1 and not even_if_decided:
+        raise Refused("hole_card_shown")
+    for bet, player in _bettors(state):
+        box = state.game.box(bet.seat) if state.round.dealt_at else None
+        staked = box.staked if box else bet.stake
+        state.move_chips(player, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
+        state.change(bet, staked=staked, net=0, finished_at=state.now, void=True)
+    _finish(state, Round.Status.VOID)
+
+
+def _bettors(state: TableState) -> Iterator[tuple[Bet, Player]]:
+    """Chips go to whoever staked them; the seat only saves loading that player again."""
+    for bet in Bet.objects.filter(round_id=state.round.pk):
+        seat = state.seat_of(bet.player_id)
+        yield bet, seat.player if seat else bet.player
+
+
+def _finish(state: TableState, status: Round.Status) -> None:
+    round_ = state.round
+    state.change(round_, server_seed=state.server_seed.hex())
+    state.change(round_, status=status, since=None, finished_at=state.now)
+    LiveSeed.objects.filter(pk=round_.pk).delete()
+    for seat in state.seats.values():
+        if state.stake_of(seat):
+            state.change(seat, idle_since=state.now, last_round=round_.number)
+            state.change(seat, away=False, planned="", hint_seen=False)

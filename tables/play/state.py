@@ -1,0 +1,162 @@
+"""A table with its round and seats, loaded for one step, and the changes made to them."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from casino.ledger.models import Transfer
+from casino.ledger.transfers import NotEnoughChips, transfer
+from casino.players.models import Player
+from casino.rules.game import Bet, Game, Stage, deal
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from casino.rules.shuffle import ShuffledShoe, message_of
+from tables.models import LiveSeed, Round, Seat, Table
+from tables.models.tables import Terms
+from tables.play.refusals import Refused
+from tables.scene import Phase
+
+_PHASES = {
+    Stage.INSURANCE: Phase.INSURANCE,
+    Stage.HANDS: Phase.HANDS,
+    Stage.OVER: Phase.DEALER,
+}
+
+
+class TableState:
+    def __init__(self, table: Table, seats: list[Seat]) -> None:
+        self.table = table
+        self.seats = {seat.number: seat for seat in seats}
+        self.now: datetime = timezone.now()
+        self.changed = False
+        # Those who got up in this step still need to see their balance.
+        self.departed: list[Player] = []
+        self._unsaved: dict[models.Model, dict[str, Any]] = {}
+
+    @classmethod
+    def load(cls, slug: str) -> "TableState":
+        table = Table.objects.select_related("room", "round").get(slug=slug)
+        seats = Seat.objects.filter(table_id=table.pk).select_related("player__wallet")
+        return cls(table, list(seats))
+
+    @property
+    def round(self) -> Round:
+        assert self.table.round is not None, "a table's first step opens its first round"
+        return self.table.round
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**self.round.terms)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.from_dict(self.round.rules)
+
+    @cached_property
+    def server_seed(self) -> bytes:
+        if self.round.finished:
+            return bytes.fromhex(self.round.server_seed)
+        seeds = LiveSeed.objects.filter(pk=self.round.pk).values_list("seed", flat=True)
+        # A reader holds no lock, so the round may have finished since it was loaded.
+        for seed in seeds:
+            return bytes(seed)
+        return bytes.fromhex(Round.objects.get(pk=self.round.pk).server_seed)
+
+    @cached_property
+    def game(self) -> Game:
+        """The round as its record has it so far. Only a dealt round has one."""
+        bets = [Bet(**bet) for bet in self.round.bets]
+        message = message_of((bet.seat, bet.seed) for bet in bets)
+        game = deal(self.rules, bets, ShuffledShoe(self.server_seed, message, self.rules.decks))
+        for entry in self.round.moves:
+            game = game.play(entry["seat"], Move(entry["move"]))
+        return game
+
+    @cached_property
+    def last_round(self) -> Round | None:
+        rounds = Round.objects.filter(table_id=self.table.pk, number=self.round.number - 1)
+        return next(iter(rounds), None)
+
+    @property
+    def phase(self) -> Phase:
+        status = self.round.status
+        if status == Round.Status.PLAYING:
+            return _PHASES[self.game.stage]
+        if status == Round.Status.BETTING:
+            return Phase.BETTING
+        return Phase.RESULT if status == Round.Status.SETTLED else Phase.VOID
+
+    @property
+    def status(self) -> str:
+        """The table's own status, unless the whole room is paused."""
+        if self.table.room.paused and self.table.status == Table.Status.OPEN:
+            return Table.Status.PAUSED
+        return self.table.status
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats.values() if not seat.player.is_bot]
+
+    @property
+    def free_seats(self) -> tuple[int, ...]:
+        return tuple(n for n in range(1, self.table.seat_count + 1) if n not in self.seats)
+
+    def seat_of(self, player_id: int | None) -> Seat | None:
+        return next((s for s in self.seats.values() if s.player_id == player_id), None)
+
+    def stake_of(self, seat: Seat) -> int:
+        """The seat's first stake in the present round, or 0."""
+        return next((bet["stake"] for bet in self.round.bets if bet["seat"] == seat.number), 0)
+
+    def in_play(self, seat: Seat) -> bool:
+        return not self.round.finished and self.stake_of(seat) > 0
+
+    def decisions_of(self, seat: Seat) -> int:
+        return sum(entry["seat"] == seat.number for entry in self.round.moves)
+
+    def change(self, row: models.Model, *, quietly: bool = False, **values: Any) -> None:
+        """Set fields, to be saved with the step. A quiet change is one that no viewer sees."""
+        for name, value in values.items():
+            if getattr(row, name) != value:
+                setattr(row, name, value)
+                self._unsaved.setdefault(row, {})[name] = value
+                self.changed = self.changed or not quietly
+
+    def forget(self, *names: str) -> None:
+        """Drop derived values whose source has changed."""
+        for name in names:
+            self.__dict__.pop(name, None)
+
+    def add_seat(self, player: Player, number: int) -> Seat:
+        self.seats[number] = seat = Seat.objects.create(
+            table=self.table,
+            number=number,
+            player=player,
+            hints=player.hints,
+            sat_at=self.now,
+            idle_since=self.now,
+        )
+        self.changed = True
+        return seat
+
+    def remove_seat(self, seat: Seat) -> None:
+        self._unsaved.pop(seat, None)
+        self.departed.append(self.seats.pop(seat.number).player)
+        seat.delete()
+        self.changed = True
+
+    def move_chips(self, player: Player, amount: int, kind: Transfer.Kind, key: str) -> None:
+        cause = None if kind == Transfer.Kind.REFILL else self.round.pk
+        try:
+            player.wallet.balance = transfer(player.wallet_id, amount, kind, key, cause)
+        except NotEnoughChips:
+            raise Refused("not_enough_chips") from None
+        self.changed = True
+
+    def save(self) -> None:
+        for row, values in self._unsaved.items():
+            type(row)._default_manager.filter(pk=row.pk).update(**values)
+        self._unsaved.clear()

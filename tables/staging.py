@@ -1,0 +1,158 @@
+"""From a table's state to its scene. Nothing hidden gets past this module."""
+
+from datetime import datetime
+
+from casino.coach.store import coach_for
+from casino.coach.verdicts import verdicts
+
+from casino.players.models import Player
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from tables.models import Round, Seat, Table
+from tables.play import betting, deadlines, decisions, refills, talk
+from tables.play.state import TableState
+from tables.scene import Controls, Felt, Hint, Mistake, Phase, Place, Purse, Scene, Spread
+from tables.spreads import empty_spread, settled_spread, spread_in_play
+
+
+def scene_of(state: TableState) -> Scene:
+    table, people = state.table, state.people
+    free_seats = () if table.status == Table.Status.CLOSED else state.free_seats
+    mistakes = _mistakes(state) if people else {}
+    players = [*state.departed, *(seat.player for seat in people)]
+    return Scene(
+        table_id=table.pk,
+        felt=_felt(state),
+        watching=Controls(table.slug, free_seats=free_seats),
+        controls={seat.player_id: _controls(state, seat, mistakes) for seat in people},
+        purses={player.pk: purse_of(player) for player in players},
+        public=not table.private,
+        has_bots=table.bots > 0,
+    )
+
+
+def purse_of(player: Player) -> Purse:
+    return Purse(player.username, player.wallet.balance, player.visit_started_at, player.visit_net)
+
+
+def milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+def _felt(state: TableState) -> Felt:
+    table, round_, terms = state.table, state.round, state.terms
+    due = None if table.solo else deadlines.countdown(state)
+    return Felt(
+        slug=table.slug,
+        version=table.version,
+        round_id=str(round_.pk),
+        number=round_.number,
+        commitment=round_.commitment,
+        phase=state.phase,
+        rules=state.rules,
+        min_stake=terms.min_stake,
+        max_stake=terms.max_stake,
+        spread=_spread(state),
+        deadline=milliseconds(due) if due else 0,
+        seconds=round((due - round_.since).total_seconds()) if due and round_.since else 0,
+        status=str(state.status),
+        notice=table.room.notice if table.room.paused else "",
+    )
+
+
+def _spread(state: TableState) -> Spread:
+    round_ = state.round
+    numbers = range(1, max([state.table.seat_count, *state.seats]) + 1)
+    places = [_place(state, state.seats[n]) if n in state.seats else Place(n) for n in numbers]
+    empty = empty_spread(str(round_.pk), round_.number, places)
+    if round_.status == Round.Status.PLAYING:
+        return spread_in_play(empty, state.game, round_.shown)
+    if round_.result:
+        return settled_spread(empty, round_.bets, round_.result)
+    # A player's last hand stays on show until they bet again.
+    lingering = {seat.number for seat in state.people if _played_last_round(state, seat)}
+    if lingering and (last := state.last_round) and last.result:
+        bets = [bet for bet in last.bets if bet["seat"] in lingering]
+        return settled_spread(empty_spread(str(last.pk), last.number, places), bets, last.result)
+    return empty
+
+
+def _played_last_round(state: TableState, seat: Seat) -> bool:
+    return (
+        state.phase is Phase.BETTING
+        and 0 < seat.last_round == state.round.number - 1
+        and not state.stake_of(seat)
+    )
+
+
+def _place(state: TableState, seat: Seat) -> Place:
+    said_at = seat.said_at if seat.said_at and state.now - seat.said_at < talk.ON_SHOW else None
+    return Place(
+        seat.number,
+        taken=True,
+        name=seat.player.username,
+        bot=seat.player.is_bot,
+        stake=0 if state.round.status == Round.Status.VOID else state.stake_of(seat),
+        away=seat.away,
+        leaving=seat.leaving,
+        said=seat.said if said_at else "",
+        said_at=milliseconds(said_at) if said_at else 0,
+    )
+
+
+def _controls(state: TableState, seat: Seat, mistakes: dict[int, list[Mistake]]) -> Controls:
+    terms, funds = state.terms, seat.player.wallet.balance
+    deciding = decisions.is_deciding(state, seat)
+    moves = state.game.legal_moves(seat.number, funds) if deciding else ()
+    hints = _hints(state, seat, moves) if moves and seat.hints else ()
+    can_bet = betting.bet_refusal(state, seat) is None
+    short = can_bet and funds < terms.min_stake
+    reviewing = state.round.finished or _played_last_round(state, seat)
+    return Controls(
+        slug=state.table.slug,
+        seat=seat.number,
+        round_id=str(state.round.pk),
+        decision=state.decisions_of(seat),
+        can_bet=can_bet and not short,
+        min_stake=terms.min_stake,
+        max_stake=terms.max_stake,
+        stake=state.stake_of(seat),
+        last_stake=seat.last_stake,
+        insuring=deciding and state.phase is Phase.INSURANCE,
+        moves=moves,
+        plans=decisions.open_plans(state, seat),
+        planned=Move(seat.planned) if seat.planned else None,
+        can_refill=short and refills.refill_refusal(seat.player) is None,
+        short=short,
+        away=seat.away,
+        leaving=seat.leaving,
+        hints_on=seat.hints,
+        hints=hints,
+        calculating=bool(moves) and seat.hints and not hints,
+        mistakes=tuple(mistakes.get(seat.number, ())) if reviewing else (),
+    )
+
+
+def _hints(state: TableState, seat: Seat, moves: tuple[Move, ...]) -> tuple[Hint, ...]:
+    coach = coach_for(state.rules)
+    if coach is None:
+        return ()
+    values, stake = coach.values(state.game, seat.number), state.stake_of(seat)
+    best = coach.best(state.game, seat.number, seat.player.wallet.balance)
+    return tuple(Hint(move, round(values[move] * stake), move is best) for move in moves)
+
+
+def _mistakes(state: TableState) -> dict[int, list[Mistake]]:
+    """By seat, in the round whose result is on show."""
+    round_: Round | None = state.round
+    if any(_played_last_round(state, seat) for seat in state.people):
+        round_ = state.last_round
+    if round_ is None or not round_.result or not round_.moves:
+        return {}
+    coach = coach_for(Rules.from_dict(round_.rules))
+    found: dict[int, list[Mistake]] = {}
+    for each in verdicts(coach, round_.record()) if coach else ():
+        if each.mistake:
+            mistake = Mistake(each.cards, each.upcard, each.played, each.best, each.cost)
+            found.setdefault(each.seat, []).append(mistake)
+    return found

@@ -1,0 +1,105 @@
+"""The table's page, and the one address that takes every action at it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import format_html
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from casino.base import throttle
+from casino.players import guests
+from casino.players.models import Player
+from tables import actions
+from tables.drawing import draw_controls, draw_felt, draw_purse
+from tables.frames import Frames, now_ms, token_input, with_token
+from tables.live.audience import audience
+from tables.models import Table
+from tables.phrases import PHRASES
+from tables.play.refusals import Refused
+from tables.play.step import look
+from tables.scene import Purse, Scene
+from tables.staging import purse_of
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, slug: str) -> HttpResponse:
+    row = get_object_or_404(Table, slug=slug)
+    scene, viewer = look(slug), request.user.pk
+    if viewer in scene.controls and scene.controls[viewer].away:
+        scene = actions.come_back(slug, viewer)
+    felt, controls, now = scene.felt, scene.controls.get(viewer or 0, scene.watching), now_ms()
+    row.name = row.title
+    context = {
+        "table": row,
+        "felt": felt,
+        "controls": controls,
+        "felt_html": draw_felt(felt),
+        "controls_html": with_token(draw_controls(controls), get_token(request)),
+        "purse_html": draw_purse(_purse(request, scene)),
+        "viewer": viewer or "",
+        "now": now,
+        "seconds_left": max(0, (felt.deadline - now) // 1000),
+        "watchers": audience.watching(slug),
+        # Reading them here keeps the page's frame from showing them a second time.
+        "refusal": " ".join(str(message) for message in messages.get_messages(request)),
+        "messages": (),
+        "share_url": request.build_absolute_uri(request.path) if row.private else "",
+        "phrases": PHRASES,
+    }
+    return render(request, "tables/table.html", context)
+
+
+@require_POST
+def act(request: HttpRequest, slug: str) -> HttpResponse:
+    try:
+        try:
+            scene, refused = _perform(request, slug), None
+        except Refused as error:
+            scene, refused = look(slug), error
+    except Table.DoesNotExist:
+        raise Http404 from None
+    if request.headers.get("HX-Request") != "true":
+        if refused:
+            messages.error(request, refused.message)
+        return redirect("table", slug)
+    token = token_input(get_token(request))
+    frame = Frames(scene).frame(get_language(), request.user.pk, _purse(request, scene), token)
+    code, words = (refused.code, refused.message) if refused else ("", "")
+    return HttpResponse(
+        frame + format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
+    )
+
+
+def _perform(request: HttpRequest, slug: str) -> Scene:
+    form = actions.tidy(request.POST)
+    if isinstance(request.user, Player):
+        scene = actions.perform(slug, request.user, form)
+        guests.renew_cookie(request)
+        return scene
+    if actions.action_of(form) != "sit":
+        raise Refused("not_seated")
+    return seat_new_guest(request, slug, form)
+
+
+def seat_new_guest(request: HttpRequest, slug: str, form: actions.Form) -> Scene:
+    if not throttle.allow("guests", request.META["REMOTE_ADDR"], settings.GUESTS_PER_MINUTE):
+        raise Refused("too_many_guests")
+    # One transaction, so that a refused seat leaves no guest behind.
+    with transaction.atomic():
+        guest = guests.guest_for(request)
+        scene = actions.perform(slug, guest, form)
+    guests.sign_in(request, guest)
+    return scene
+
+
+def _purse(request: HttpRequest, scene: Scene) -> Purse | None:
+    player = request.user
+    if not isinstance(player, Player):
+        return None
+    return scene.purses.get(player.pk) or purse_of(player)

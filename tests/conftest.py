@@ -1,0 +1,100 @@
+from datetime import timedelta
+
+import pytest
+from django.core.cache import cache
+from django.db.backends.base.operations import BaseDatabaseOperations
+from django.utils import timezone, translation
+from hypothesis import settings as hypothesis_settings
+
+from tests.seals import unsealed
+from tests.stacking import SHOE_USERS, Stack
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_seals():
+    """Tests with real transactions end by emptying every table, which the seals forbid."""
+    flush = BaseDatabaseOperations.execute_sql_flush
+
+    def flush_unsealed(self, statements):
+        with unsealed():
+            flush(self, statements)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", flush_unsealed)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _alone(monkeypatch):
+    """No test starts background work, or inherits another's language or cache."""
+    monkeypatch.setattr("casino.coach.store._start", lambda *args, **kwargs: None)
+    yield
+    translation.deactivate()
+    cache.clear()
+
+
+@pytest.fixture
+def room(db):
+    """The default tables: madrid, sevilla, las-vegas and plaza."""
+    from tables.models import Room
+    from tables.opening import open_room
+
+    Room.objects.get_or_create(pk=1)
+    open_room()
+
+
+@pytest.fixture
+def stack(monkeypatch, tmp_path):
+    stack = Stack(tmp_path / "stack")
+    for user in SHOE_USERS:
+        monkeypatch.setattr(user, stack.shoe)
+    return stack
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops time. `clock.wait(seconds)` moves it on, ticking at each deadline on the way."""
+    from tables.live.clock import tick
+
+    class StoppedClock:
+        now = awake_since = timezone.now()
+
+        def wait(self, seconds):
+            end = self.now + timedelta(seconds=seconds)
+            while (due := tick(self.awake_since)) and due <= end:
+                assert due > self.now, "a tick left a table due"
+                self.now = due
+            self.now = end
+
+        def sleep_through(self, seconds):
+            """As when the server is down, and then starts."""
+            self.now = self.awake_since = self.now + timedelta(seconds=seconds)
+            tick(self.awake_since)
+
+    stopped = StoppedClock()
+    monkeypatch.setattr(timezone, "now", lambda: stopped.now)
+    return stopped
+
+
+@pytest.fixture
+def visitor(room):
+    """Makes browsers without script: `ann = visitor().sit()`."""
+    from tests.visitors import Visitor
+
+    return Visitor
+
+
+@pytest.fixture(scope="session")
+def first_start(tmp_path_factory):
+    """A data folder as the first start leaves it, coach included, for other servers to copy."""
+    from tests.servers import Server
+
+    with Server(tmp_path_factory.mktemp("first-start")) as server:
+        server.shell(
+            "from casino.coach.store import wait_for\n"
+            "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)"
+        )
+    return server.folder

@@ -1,0 +1,96 @@
+"""A real `casino serve` on loopback, for tests and benchmarks."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.stacking import Stack
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Server:
+    """`settings` are environment variables. `like` is a data folder to start from."""
+
+    def __init__(self, folder, like=None, stacked=True, arguments=(), **settings):
+        self.folder = Path(folder)
+        if like:
+            shutil.copytree(like, self.folder, dirs_exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.stack = Stack(self.folder / "stack")
+        self.port = 0
+        self.process = None
+        self.arguments = list(arguments)
+        self.program = (
+            [sys.executable, "-m", "tests.stacked_server"]
+            if stacked
+            else [sys.executable, str(ROOT / "manage.py")]
+        )
+        self.env = os.environ | {
+            "CASINO_DATA_DIR": str(self.folder),
+            "CASINO_DEALER_PAUSE": "0.15",
+            "DATABASE_URL": "",
+            "REDIS_URL": "",
+            **settings,
+        }
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return (self.folder / "server.log").read_text()
+
+    def start(self):
+        """A restart keeps the port."""
+        with open(self.folder / "server.log", "w") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port), *self.arguments],
+                cwd=ROOT,
+                env=self.env,
+                stdout=log,
+                stderr=log,
+            )
+        patience = time.monotonic() + 120
+        while not (address := re.search(r"http://\S+:(\d+)/", self.log)):
+            if self.process.poll() is not None or time.monotonic() > patience:
+                self.stop()
+                raise RuntimeError(f"the server did not start:\n{self.log}")
+            time.sleep(0.05)
+        self.port = int(address[1])
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(20)
+            finally:
+                self.process.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def command(self, *arguments):
+        """Run another subcommand on the same data."""
+        return subprocess.run(
+            [*self.program, *arguments], cwd=ROOT, env=self.env, capture_output=True, text=True
+        )
+
+    def shell(self, code):
+        """Run Python beside the server, with the models imported. Sockets catch up in a second."""
+        done = self.command("shell", "--verbosity", "0", "--command", code)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()

@@ -1,0 +1,37 @@
+"""Substitutes the cards from inside. The product itself has no way to stack a shoe."""
+
+import json
+from pathlib import Path
+
+from casino.rules.shuffle import ShuffledShoe, commitment_of
+
+# Every module that builds a shoe from a round's seeds.
+SHOE_USERS = ("tables.play.state.ShuffledShoe", "casino.rules.record.ShuffledShoe")
+
+
+class Stack:
+    """Kept in a folder, so that a test can stack a server's shoe and it outlasts a restart."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.folder.mkdir(exist_ok=True)
+
+    def __call__(self, cards):
+        """The next round dealt, at any table, begins with these cards, such as "KS 9H QD 9C"."""
+        (self.folder / "next").write_text(json.dumps(cards.split()))
+
+    def shoe(self, server_seed, message, decks):
+        own, waiting = self.folder / commitment_of(server_seed), self.folder / "next"
+        if not own.exists():
+            waiting.rename(own) if waiting.exists() else own.touch()
+        return _Stacked(
+            json.loads(own.read_text() or "[]"), ShuffledShoe(server_seed, message, decks)
+        )
+
+
+class _Stacked:
+    def __init__(self, top, rest):
+        self.top, self.rest = top, rest
+
+    def __getitem__(self, place):
+        return self.top[place] if place < len(self.top) else self.rest[place]
