@@ -1,0 +1,1 @@
+"""Finished rounds, as players and watchers look them up."""
