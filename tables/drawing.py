@@ -1,0 +1,136 @@
+"""A scene as HTML, in the active language.
+
+This runs on every move, so each part is cached by its value and only what changed is rendered.
+"""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from django.template.loader import get_template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+
+from casino.rules.cards import Card, Total
+from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
+from casino.rules.options import Rules
+from casino.rules.payouts import INSURANCE_COSTS, share
+from tables.phrases import PHRASES
+from tables.scene import Controls, Felt, Phase, Place, Purse
+
+_INDENT = re.compile(r"\n\s*")
+
+
+def draw_felt(felt: Felt, hooks: bool = True) -> SafeString:
+    """Without `hooks` the felt is only a picture, for the lobby and for replays."""
+    language, spread, past = get_language(), felt.spread, felt.past
+    live = hooks and not past
+    deciding = [place.name for place in spread.places if place.deciding]
+    turn = deciding[0] if deciding and felt.phase is Phase.HANDS else ""
+    seated = any(place.taken for place in spread.places)
+    places = "".join(
+        _place(place, _has_room(place, spread.places), past, hooks, language)
+        for place in spread.places
+    )
+    return format_html(
+        '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol></div>',
+        felt.phase,
+        spread.number,
+        mark_safe(' class="past"' if past else ""),
+        _hooks(felt) if hooks else "",
+        _lettering(felt.rules, felt.min_stake, felt.max_stake, language),
+        _call(felt.phase, felt.status, felt.notice, turn, seated, language),
+        _dealer(spread.dealer, spread.hole, spread.dealer_total, live, language),
+        mark_safe(places),
+    )
+
+
+def draw_controls(controls: Controls) -> SafeString:
+    """The caller puts the viewer's token in place of `<!--csrf-->`."""
+    return _controls(controls, get_language())
+
+
+def draw_purse(purse: Purse | None) -> SafeString:
+    return _purse(purse, get_language())
+
+
+def _render(part: str, **context: Any) -> SafeString:
+    return mark_safe(_INDENT.sub("", get_template(f"tables/frame/{part}.html").render(context)))
+
+
+def _hooks(felt: Felt) -> SafeString:
+    return format_html(
+        ' data-round="{}" data-commitment="{}" data-version="{}" data-number="{}"'
+        ' data-decks="{}" data-deadline="{}" data-seconds="{}"',
+        felt.round_id,
+        felt.commitment,
+        felt.version,
+        felt.number,
+        felt.rules.decks,
+        felt.deadline,
+        felt.seconds,
+    )
+
+
+def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
+    """Whether split hands can lie side by side, over neighbouring places with no cards."""
+    if len(place.hands) < 2 or (len(places) > 1 and place in (places[0], places[-1])):
+        return False
+    return all(
+        len(other.hands) < abs(other.number - place.number)
+        for other in places
+        if abs(other.number - place.number) in (1, 2)
+    )
+
+
+@lru_cache(maxsize=256)
+def _lettering(rules: Rules, min_stake: int, max_stake: int, language: str) -> SafeString:
+    return _render("lettering", rules=rules, min_stake=min_stake, max_stake=max_stake)
+
+
+@lru_cache(maxsize=1024)
+def _call(
+    phase: Phase, status: str, notice: str, name: str, seated: bool, language: str
+) -> SafeString:
+    notice = " ".join(notice.split())
+    return _render("call", phase=phase, status=status, notice=notice, name=name, seated=seated)
+
+
+@lru_cache(maxsize=1024)
+def _dealer(
+    cards: tuple[Card, ...], hole: bool, total: Total | None, live: bool, language: str
+) -> SafeString:
+    return _render("dealer", cards=cards, hole=hole, total=total, live=live)
+
+
+@lru_cache(maxsize=2048)
+def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> SafeString:
+    in_play = place.hands and not past
+    return _render(
+        "place",
+        place=place,
+        wide=wide,
+        split=len(place.hands) > 1,
+        staked=sum(hand.stake for hand in place.hands) if in_play else place.stake,
+        said=PHRASES.get(place.said),
+        hooks=hooks,
+        live=hooks and not past,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _controls(controls: Controls, language: str) -> SafeString:
+    return _render(
+        "controls",
+        controls=controls,
+        moves=INSURANCE_MOVES if controls.insuring and controls.moves else HAND_MOVES,
+        premium=share(controls.stake, INSURANCE_COSTS),
+        opening_stake=min(max(controls.last_stake, controls.min_stake), controls.max_stake),
+        mistakes_cost=sum(mistake.cost for mistake in controls.mistakes),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _purse(purse: Purse | None, language: str) -> SafeString:
+    return _render("purse", purse=purse)

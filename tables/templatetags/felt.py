@@ -1,0 +1,132 @@
+"""The small pieces of the table's templates. Frames are tight, so their markup is terse."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, gettext, gettext_lazy, pgettext
+
+from casino.base.amounts import CHIP, show_chips
+from casino.rules import words
+from casino.rules.cards import Card, Total
+from casino.rules.moves import Move
+from casino.rules.payouts import BONUS_PAYS, INSURANCE_PAYS, PAYS, Bonus, Outcome
+from casino.rules.templatetags.cards import card
+from tables.scene import Controls, Hint, ShownHand
+
+register = template.Library()
+
+KEYS = {
+    Move.HIT: "H",
+    Move.STAND: "S",
+    Move.DOUBLE: "D",
+    Move.SPLIT: "P",
+    Move.SURRENDER: "U",
+    Move.INSURE: "I",
+    Move.DECLINE: "N",
+}
+DENOMINATIONS = (1, 5, 10, 25, 50, *(n * 10**power for power in range(2, 13) for n in (1, 5)))
+_COLOURS = 9
+_TALLEST_STACK = 5
+_TRAY = 6
+_SHORT_BONUSES = {
+    Bonus.SEVEN_CARDS: gettext_lazy("7+ card 21"),
+}
+
+
+@register.filter
+def fan(cards: Iterable[Card], hook: bool) -> SafeString:
+    return mark_safe("".join(card(face, hook) for face in cards))
+
+
+@register.filter
+def points(total: Total) -> str:
+    if total.soft and total.points < 21:
+        return gettext("soft %(points)d") % {"points": total.points}
+    return str(total.points)
+
+
+@register.filter
+def verdict(hand: ShownHand) -> str:
+    if hand.bonus:
+        return f"{_bonus_name(hand.bonus)} · {words.odds(BONUS_PAYS[hand.bonus])}"
+    return str(words.OUTCOMES[hand.outcome]) if hand.outcome else ""
+
+
+@register.filter
+def move_name(move: Move) -> str:
+    return str(words.MOVES[move])
+
+
+@register.filter
+@lru_cache(maxsize=512)
+def stack(amount: int) -> SafeString:
+    """The fewest chips that make the amount, largest at the bottom; the label is exact."""
+    left, colours = amount // CHIP, list[int]()
+    for index, value in reversed(list(enumerate(DENOMINATIONS))):
+        count, left = divmod(left, value)
+        colours += [index % _COLOURS] * min(count, _TALLEST_STACK)
+    return format_html_join("", "<u class=c{}></u>", zip(colours[:_TALLEST_STACK]))
+
+
+@register.simple_tag
+def tray(min_stake: int, max_stake: int) -> SafeString:
+    """The chips to tap, from the largest that does not pass the lowest stake."""
+    usable = [value for value in DENOMINATIONS if value * CHIP <= max_stake]
+    first = max(index for index, value in enumerate(usable) if value * CHIP <= min_stake)
+    chips = list(enumerate(usable))[first : first + _TRAY]
+    return format_html_join(
+        "",
+        "<button type=button class=c{} value={}>{}</button>",
+        ((index % _COLOURS, value, show_chips(value * CHIP)) for index, value in chips),
+    )
+
+
+@register.simple_tag
+def move_button(move: Move, controls: Controls) -> SafeString:
+    """A move keeps its button, whether it is open, closed, or being chosen ahead."""
+    hint = next((hint for hint in controls.hints if hint.move is move), None)
+    if move in controls.moves:
+        state = f'name="intent" value="{move}"'
+    elif move is controls.planned:
+        state = 'name="plan" value="none" aria-pressed=true'
+    elif move in controls.plans:
+        state = f'name="plan" value="{move}" aria-pressed=false'
+    else:
+        state = "disabled"
+    return _button(move, state, hint, get_language())
+
+
+@lru_cache(maxsize=512)
+def _button(move: Move, state: str, hint: Hint | None, language: str) -> SafeString:
+    worth = ""
+    if hint:
+        best = format_html("<b>{}</b> ", pgettext("move", "Best")) if hint.best else ""
+        worth = format_html(" <small>{}{}</small>", best, show_chips(hint.worth, signed=True))
+    return format_html(
+        "<button id={0} {1} aria-keyshortcuts={2}>{3}{4}<kbd aria-hidden=true>{2}</kbd></button>",
+        move,
+        mark_safe(state),
+        KEYS[move],
+        words.MOVES[move],
+        worth,
+    )
+
+
+@register.simple_tag
+def pay_table() -> dict[str, Any]:
+    rows: dict[str, list[tuple[Bonus, str]]] = {}
+    for bonus, pays in BONUS_PAYS.items():
+        rows.setdefault(words.odds(pays), []).append((bonus, _bonus_name(bonus)))
+    return {
+        "bonuses": rows,
+        "blackjack": words.odds(PAYS[Outcome.BLACKJACK]),
+        "insurance": words.odds(INSURANCE_PAYS),
+    }
+
+
+def _bonus_name(bonus: Bonus) -> str:
+    return str(_SHORT_BONUSES.get(bonus) or words.BONUSES[bonus])
