@@ -1,0 +1,134 @@
+"""The coach: looks up the analyser's results for one rule set.
+
+This needs no NumPy, so a server carries neither its memory nor its threads.
+"""
+
+from array import array
+from typing import NamedTuple, TypeAlias
+
+from casino.coach.holdings import KIND, KINDS, VALUES, row_of
+from casino.coach.situations import Situation
+from casino.rules.cards import DECK, POINTS, SUITS, Card
+from casino.rules.game import CHIP, Game, Stage
+from casino.rules.hands import Hand
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from casino.rules.payouts import INSURANCE_COSTS, INSURANCE_PAYS, is_blackjack, payout
+
+Values: TypeAlias = dict[Move, float]
+Table: TypeAlias = "array[float]"
+
+
+class Tables(NamedTuple):
+    """Flat arrays. All but `opening` are given that the dealer has no blackjack."""
+
+    # By holding and upcard value.
+    stand: Table
+    hit: Table
+    double: Table
+    stand_doubled: Table
+    bust_chance: Table
+    bonus_chance: Table
+    win_chance: Table
+    dealer_bust_chance: Table
+    # By whether the hand was split, and the kinds of its two cards and of the upcard.
+    first_hit: Table
+    # By hands held less one, the first card's kind, the second's suit and the upcard's kind.
+    split: Table
+    # By the kinds of the two cards dealt and of the upcard: the round's worth before the peek.
+    opening: Table
+
+
+class Chances(NamedTuple):
+    bust: float  # On the next card.
+    bonus: float  # Of making a bonus hand, by a hit and best play after it.
+    win: float  # By standing.
+    dealer_bust: float
+
+
+class Coach(NamedTuple):
+    """Values are expected profits per unit of first stake, under best later play."""
+
+    rules: Rules
+    house_edge: float
+    tables: Tables
+
+    def __repr__(self) -> str:
+        return f"<Coach for {self.rules}>"
+
+    def values(self, game: Game, seat: int) -> Values:
+        """Each move that the rules allow the seat now; none if it has nothing to decide.
+
+        A split hand is valued alone. An answer to insurance is valued with the hand it belongs to.
+        """
+        box = game.box(seat)
+        if box is None or seat not in game.waiting:
+            return {}
+        if game.stage is Stage.INSURANCE:
+            return self._insurance(box.hands[0].cards, game.upcard)
+        hand = game.hand
+        return self.advise(
+            Situation(self.rules, hand.cards, game.upcard, hand.split, hand.doubled, len(box.hands))
+        )
+
+    def best(self, game: Game, seat: int, funds: int | None = None) -> Move:
+        """The best move that `funds` cover."""
+        values = self.values(game, seat)
+        if funds is not None:
+            values = {m: v for m, v in values.items() if game.refusal(seat, m, funds) is None}
+        if not values:
+            raise ValueError(f"seat {seat} has nothing to decide")
+        return best_of(values)
+
+    def advise(self, situation: Situation) -> Values:
+        place = _place(situation)
+        return {move: self._value(move, situation, place) for move in situation.moves}
+
+    def chances(self, situation: Situation) -> Chances:
+        place, tables = _place(situation), self.tables
+        return Chances(
+            tables.bust_chance[place],
+            tables.bonus_chance[place],
+            tables.win_chance[place],
+            tables.dealer_bust_chance[place],
+        )
+
+    def _value(self, move: Move, situation: Situation, place: int) -> float:
+        tables, cards, upcard = self.tables, situation.cards, situation.upcard
+        if move is Move.STAND:
+            return (tables.stand_doubled if situation.doubled else tables.stand)[place]
+        if move is Move.HIT:
+            if len(cards) > 2:
+                return tables.hit[place]
+            return tables.first_hit[_by_kinds(situation.split, *cards, upcard)]
+        if move is Move.DOUBLE:
+            return tables.double[place]
+        if move is Move.SPLIT:
+            first = (situation.hands - 1) * len(KINDS) + KIND[cards[0]]
+            pair = first * len(SUITS) + SUITS.index(cards[1][1])
+            return tables.split[pair * len(KINDS) + KIND[upcard]]
+        given_up = Hand(cards, situation.hand.stake, surrendered=True)
+        return payout(given_up, (upcard,), self.rules).net / CHIP
+
+    def _insurance(self, cards: tuple[Card, ...], upcard: Card) -> Values:
+        decks = self.rules.decks
+        holes = [card for card in DECK if is_blackjack((upcard, card))]
+        left = decks * len(holes) - sum(card in holes for card in cards)
+        chance = left / (decks * len(DECK) - len(cards) - 1)
+        side_bet = INSURANCE_COSTS * (chance * INSURANCE_PAYS - (1 - chance))
+        hand = self.tables.opening[_by_kinds(0, *cards, upcard)]
+        return {Move.INSURE: hand + side_bet, Move.DECLINE: hand}
+
+
+def best_of(values: Values) -> Move:
+    return max(values, key=values.__getitem__)
+
+
+def _place(situation: Situation) -> int:
+    return row_of(situation.cards) * VALUES + POINTS[situation.upcard] - 1
+
+
+def _by_kinds(place: int, *cards: Card) -> int:
+    for card in cards:
+        place = place * len(KINDS) + KIND[card]
+    return place

@@ -1,0 +1,54 @@
+"""A coach as bytes, with a checksum so that a damaged file is never believed."""
+
+import hashlib
+import json
+import sys
+from array import array
+from functools import cache
+from pathlib import Path
+
+from casino.coach.advice import Coach, Tables
+from casino.rules.options import Rules
+
+_CHECKSUM_BYTES = 32
+_PACKAGE = Path(__file__).resolve().parent.parent
+_SOURCES = (
+    "coach/analyser/*.py",
+    *(f"coach/{name}.py" for name in ("advice", "holdings", "packing")),
+    *(f"rules/{name}.py" for name in ("cards", "game", "hands", "options", "payouts")),
+)
+
+
+@cache
+def analyser_version() -> str:
+    """Drawn from the source, so that no one has to remember to raise it when a payout changes."""
+    digest = hashlib.sha256(sys.byteorder.encode())
+    for pattern in _SOURCES:
+        for path in sorted(_PACKAGE.glob(pattern)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def pack(coach: Coach) -> bytes:
+    heading = {
+        "rules": coach.rules.as_dict(),
+        "house_edge": coach.house_edge,
+        "bytes": [len(table) * table.itemsize for table in coach.tables],
+    }
+    body = b"".join([json.dumps(heading).encode(), b"\n", *(t.tobytes() for t in coach.tables)])
+    return hashlib.sha256(body).digest() + body
+
+
+def unpack(data: bytes, rules: Rules) -> Coach:
+    """Raises ValueError unless these bytes are whole, and for these rules."""
+    if hashlib.sha256(memoryview(data)[_CHECKSUM_BYTES:]).digest() != data[:_CHECKSUM_BYTES]:
+        raise ValueError("the checksum is wrong")
+    start = data.index(b"\n", _CHECKSUM_BYTES) + 1
+    heading = json.loads(data[_CHECKSUM_BYTES:start])
+    if heading["rules"] != rules.as_dict():
+        raise ValueError("it is for other rules")
+    tables = []
+    for size in heading["bytes"]:
+        tables.append(array("d", data[start : start + size]))
+        start += size
+    return Coach(rules, heading["house_edge"], Tables(*tables))

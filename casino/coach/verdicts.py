@@ -1,0 +1,77 @@
+"""How each decision of a round compares with the best."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from casino.coach.advice import Coach, Values, best_of
+from casino.rules.cards import Card
+from casino.rules.game import Game, Stage
+from casino.rules.moves import Move
+from casino.rules.record import Json, states
+
+
+class Verdict(NamedTuple):
+    index: int  # type: ignore[assignment]  # Its place in the record's moves; hides tuple.index.
+    seat: int
+    cards: tuple[Card, ...]
+    upcard: Card
+    split: bool
+    doubled: bool
+    hands: int  # How many the seat held.
+    played: Move
+    best: Move  # Of the moves that the player could afford.
+    values: Values  # Of every move that the rules allowed, per unit of first stake.
+    cost: int  # Hundredths of a chip given up against `best`: at least 1, unless it was as good.
+    auto: bool
+    hinted: bool
+    short: bool
+    forgone: int  # Given up against best play with unlimited funds, whoever moved.
+
+    @property
+    def graded(self) -> bool:
+        return not self.auto
+
+    @property
+    def mistake(self) -> bool:
+        return self.graded and self.cost > 0
+
+
+def verdicts(coach: Coach, record: Json) -> list[Verdict]:
+    """One for each of the record's moves. A record that cannot be played raises BadRecord."""
+    games = list(states(record))
+    return [verdict(coach, games[i], entry, i) for i, entry in enumerate(record["moves"])]
+
+
+def verdict(coach: Coach, game: Game, entry: Mapping[str, Any], index: int = 0) -> Verdict:
+    """Judge an entry of a record's moves, given the game as it stood before that move."""
+    seat, played = entry["seat"], Move(entry["move"].strip().lower())
+    box, values = game.box(seat), coach.values(game, seat)
+    if box is None or played not in values:
+        raise ValueError(f"seat {seat} cannot {played} now")
+    hand = box.hands[0] if game.stage is Stage.INSURANCE else game.hand
+    short = bool(entry.get("short"))
+    beyond_means = {Move.DOUBLE, Move.SPLIT} - {played} if short else set()
+    best = best_of({move: value for move, value in values.items() if move not in beyond_means})
+    gap = values[best] - values[played]
+    return Verdict(
+        index=index,
+        seat=seat,
+        cards=hand.cards,
+        upcard=game.upcard,
+        split=hand.split,
+        doubled=hand.doubled,
+        hands=len(box.hands),
+        played=played,
+        best=best,
+        values=values,
+        cost=_amount(gap, box.stake),
+        auto=bool(entry.get("auto")),
+        hinted=bool(entry.get("hinted")),
+        short=short,
+        forgone=_amount(max(values.values()) - values[played], box.stake),
+    )
+
+
+def _amount(gap: float, stake: int) -> int:
+    # Never rounded to nothing, or whether a move is a mistake would depend on the stake.
+    return max(1, round(gap * stake)) if gap > 0 else 0
