@@ -14,11 +14,12 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 # Django's own ASGI handler starts a thread, and so a database connection, for every request.
 pages: Any = get_wsgi_application()
 
+from tables.grading.queue import grade_rounds  # noqa: E402
 from tables.live import sockets  # noqa: E402
 from tables.live.chores import Chore  # noqa: E402
 from tables.live.lifespan import Lifespan  # noqa: E402
 
-CHORES: list[Chore] = []
+CHORES: list[Chore] = [Chore(grade_rounds, every_seconds=2)]
 
 SOCKETS: list[Any] = [
     path("ws/tables/<slug:slug>/", sockets.table_socket),  # type: ignore[arg-type]

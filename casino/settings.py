@@ -3,6 +3,7 @@
 Importing this touches no file, so that commands which need no database leave no data folder.
 """
 
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,8 @@ DEALER_PAUSE = env.seconds("CASINO_DEALER_PAUSE", 0.7, most=30)
 # Each is above what a classroom behind one address needs.
 GUESTS_PER_MINUTE = env.count("CASINO_GUESTS_PER_MINUTE", 600)
 PRIVATE_TABLES_PER_MINUTE = env.count("CASINO_PRIVATE_TABLES_PER_MINUTE", 120)
-ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 6000)
+PASSWORDS_PER_MINUTE = env.count("CASINO_PASSWORDS_PER_MINUTE", 120)
+ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 12_000)
 SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
 REQUEST_BYTES = env.count("CASINO_REQUEST_BYTES", 256 * 1024)
 SOCKET_MESSAGE_BYTES = env.count("CASINO_SOCKET_MESSAGE_BYTES", 1024)
@@ -67,6 +69,7 @@ INSTALLED_APPS = [
     "casino.coach",
     "casino.players",
     "tables",
+    "tables.grading",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -153,6 +156,21 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "casino.players.backends.PlayerBackend",
 ]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign_in"
+# By name and address together: one pupil's typing must not lock a classroom out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "casino.players.accounts.tried_name"
+AXES_LOCKOUT_CALLABLE = "tables.views.account.locked_out"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 
 LANGUAGE_CODE = "en"

@@ -1,0 +1,1 @@
+"""Checking the books, and copying them, while the room plays on."""

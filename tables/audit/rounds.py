@@ -1,0 +1,176 @@
+"""One round against the rules, its bets and its transfers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from casino.base.amounts import show_chips
+from casino.ledger.models import Transfer
+from casino.rules.game import Game, Stage
+from casino.rules.moves import Move
+from casino.rules.payouts import BONUS_PAYS, Bonus
+from casino.rules.record import FORMAT, BadRecord, Json, replay, result_of, states
+from tables.audit.streams import Row
+from tables.models import Round
+
+ROUND = (
+    *("id", "status", "rules", "commitment", "server_seed", "bets", "moves", "result"),
+    *("dealt_at", "finished_at"),
+)
+BET = (
+    *("round_id", "id", "seat", "player__wallet_id", "stake", "staked", "net", "void", "bonus"),
+    "finished_at",
+)
+TRANSFER = ("cause", "key", "wallet_id", "kind", "amount")
+
+_Kind, _Status = Transfer.Kind, Round.Status
+_FURTHER_STAKES = {Move.DOUBLE: _Kind.DOUBLE, Move.SPLIT: _Kind.SPLIT, Move.INSURE: _Kind.INSURANCE}
+
+
+class Entry(NamedTuple):
+    """A transfer, less its key."""
+
+    wallet_id: int
+    kind: str
+    amount: int
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {show_chips(self.amount, signed=True)} for wallet {self.wallet_id}"
+
+
+class Ending(NamedTuple):
+    """What a Bet row says of the round's end."""
+
+    staked: int | None = None
+    net: int | None = None
+    void: bool = False
+    bonus: str = ""
+
+
+def faults(round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row]) -> Iterator[str]:
+    """`seed` is the live one, if any. Nothing that is yielded tells of it, or of hidden cards."""
+    try:
+        yield from _state_faults(round_, seed)
+        if round_.finished_at is None and seed is None:
+            return
+        game, result = _replay(round_, seed)
+        endings = _endings(round_, game, result)
+        if sorted(bet.seat for bet in bets) != sorted(endings):
+            yield "the seats in its record are not those of its bets"
+            return
+        yield from _bet_faults(round_, bets, endings)
+        yield from _transfer_faults(_owed(round_, game, bets, endings), transfers)
+    except BadRecord as error:
+        yield str(error) if round_.finished_at else "its seed, commitment and moves do not agree"
+    except (AttributeError, KeyError, TypeError, ValueError):
+        yield "it is not stored as the server stores a round"
+
+
+def _state_faults(round_: Row, seed: bytes | None) -> Iterator[str]:
+    status = _Status(round_.status)
+    finished = status in (_Status.SETTLED, _Status.VOID)
+    dealt = bool(round_.dealt_at) if status is _Status.VOID else status is not _Status.BETTING
+    for what, wanted, present in (
+        ("a finishing time", finished, round_.finished_at is not None),
+        ("a revealed seed", finished, bool(round_.server_seed)),
+        ("a live seed", not finished, seed is not None),
+        ("a result", status is _Status.SETTLED, round_.result is not None),
+        ("a dealing time", dealt, round_.dealt_at is not None),
+    ):
+        if wanted != present:
+            yield f"its status is {status}, but it {'has' if present else 'lacks'} {what}"
+    if round_.moves and not dealt:
+        yield "it has moves, but was not dealt"
+
+
+def _replay(round_: Row, seed: bytes | None) -> tuple[Game | None, Json | None]:
+    """The last state, and the result if settled. An unfinished round is read as a voided one."""
+    server_seed = seed.hex() if seed and not round_.finished_at else round_.server_seed
+    record = {
+        "format": FORMAT,
+        "rules": round_.rules,
+        "shuffle": {"commitment": round_.commitment, "server_seed": server_seed},
+        "bets": round_.bets,
+        "moves": round_.moves,
+        "void": round_.status != _Status.SETTLED,
+    }
+    game = None
+    for game in states(record):  # noqa: B007
+        pass
+    if game is None or record["void"]:
+        return game, None
+    if game.stage is not Stage.OVER or result_of(game) != round_.result:
+        replay(record | {"result": round_.result})  # Names the difference.
+        raise BadRecord("the stated result differs from what the rules give")
+    return game, round_.result
+
+
+def _endings(round_: Row, game: Game | None, result: Json | None) -> dict[int, Ending]:
+    """By seat."""
+    boxes = game.boxes if game else ()
+    if round_.status == _Status.VOID:
+        return {box.seat: Ending(box.staked, 0, void=True) for box in boxes}
+    if result is None:
+        return {box.seat: Ending() for box in boxes}
+    endings = {}
+    for box, seat in zip(boxes, result["seats"], strict=True):
+        bonuses = [Bonus(hand["bonus"]) for hand in seat["hands"] if hand["bonus"]]
+        highest = max(bonuses, key=BONUS_PAYS.__getitem__).value if bonuses else ""
+        endings[box.seat] = Ending(box.staked, seat["net"], bonus=highest)
+    return endings
+
+
+def _bet_faults(round_: Row, bets: list[Row], endings: dict[int, Ending]) -> Iterator[str]:
+    stakes = {bet["seat"]: bet["stake"] for bet in round_.bets}
+    for bet in bets:
+        right = {"stake": stakes[bet.seat], "finished_at": round_.finished_at}
+        for name, value in (right | endings[bet.seat]._asdict()).items():
+            if (stored := getattr(bet, name)) != value:
+                yield f"seat {bet.seat}'s bet has {name} {stored}, but the record gives {value}"
+
+
+def _owed(
+    round_: Row, game: Game | None, bets: list[Row], endings: dict[int, Ending]
+) -> dict[str, Entry]:
+    """The transfers that the record calls for, by key."""
+    owed: dict[str, Entry] = {}
+    if game is None:
+        return owed
+    stakes = {box.seat: box.stake for box in game.boxes}
+    wallets = {bet.seat: bet.player__wallet_id for bet in bets}
+    for bet in bets:
+        wallet, (staked, net, void, _) = wallets[bet.seat], endings[bet.seat]
+        owed[f"bet/{bet.id}/stake"] = Entry(wallet, _Kind.STAKE, -stakes[bet.seat])
+        if back := (staked or 0) + (net or 0):
+            kind = _Kind.REFUND if void else _Kind.PAYOUT
+            owed[f"bet/{bet.id}/{kind}"] = Entry(wallet, kind, back)
+    for number, entry in enumerate(round_.moves, 1):
+        if entry["move"] in _FURTHER_STAKES:
+            seat, move = entry["seat"], Move(entry["move"])
+            further = Entry(wallets[seat], _FURTHER_STAKES[move], -game.cost(seat, move))
+            owed[f"round/{round_.id}/move/{number}"] = further
+    return owed
+
+
+def _transfer_faults(owed: dict[str, Entry], transfers: list[Row]) -> Iterator[str]:
+    made = {row.key: Entry(row.wallet_id, row.kind, row.amount) for row in transfers}
+    for key, right in owed.items():
+        if (entry := made.pop(key, None)) is None:
+            yield f"transfer {key} is missing: a {right}"
+        elif entry != right:
+            yield f"transfer {key} is a {entry}, but should be a {right}"
+    for key, entry in made.items():
+        if not _withdrawn(key, made):
+            yield f"transfer {key}, a {entry}, is not called for by the record"
+
+
+def _withdrawn(key: str, spare: dict[str, Entry]) -> bool:
+    """A bet taken back before the deal leaves no trace but its stake and an equal refund."""
+    bet, _, part = key.rpartition("/")
+    stake = spare.get(f"{bet}/stake")
+    return (
+        part in (_Kind.STAKE, _Kind.REFUND)
+        and stake is not None
+        and stake.kind == _Kind.STAKE
+        and stake.amount < 0
+        and spare.get(f"{bet}/refund") == (stake.wallet_id, _Kind.REFUND, -stake.amount)
+    )

@@ -1,0 +1,106 @@
+"""Everything here is derived from settled rounds. Expected amounts are fractions of a hundredth,
+kept as floats so that rounding does not pile up."""
+
+from django.db import models
+
+from casino.players.models import Player
+from tables.models import Bet, Round
+
+
+class Ungraded(models.Model):
+    """A settled round in the queue. Whoever deletes the row stores the grades, so that is once."""
+
+    round = models.OneToOneField(Round, models.PROTECT, related_name="+")
+    not_before = models.DateTimeField(null=True)  # Set when grading it has failed.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Ungraded round {self.round_id}"
+
+
+class Grade(models.Model):
+    """A person's settled bet. Its running totals let a plot read only the points that it draws."""
+
+    bet = models.OneToOneField(Bet, models.PROTECT, primary_key=True, related_name="grade")
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    ordinal = models.BigIntegerField()  # Among the player's grades, from 1.
+    at = models.DateTimeField()
+    mistakes = models.PositiveSmallIntegerField()
+    total_net = models.BigIntegerField()
+    total_edge = models.FloatField()
+    total_cost = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["player", "ordinal"], name="grade_in_turn")]
+
+    def __str__(self) -> str:
+        return f"Grade of bet {self.pk}"
+
+
+class Mistake(models.Model):
+    round = models.ForeignKey(Round, models.PROTECT, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    move = models.PositiveSmallIntegerField()  # Its place among the round's moves, from 0.
+    cards = models.TextField()
+    upcard = models.CharField(max_length=2)
+    split = models.BooleanField()
+    doubled = models.BooleanField()
+    hands = models.PositiveSmallIntegerField()
+    played = models.CharField(max_length=10)
+    best = models.CharField(max_length=10)
+    cost = models.BigIntegerField()
+    hinted = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["player", "id"], name="mistake_latest"),
+            models.Index(fields=["player", "cost", "id"], name="mistake_costliest"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Move {self.move + 1} of round {self.round_id}"
+
+
+class Scorecard(models.Model):
+    """One person's totals. Decisions made with a hint on show are counted apart from the rest."""
+
+    player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="+")
+    rounds = models.BigIntegerField(default=0)
+    stakes = models.BigIntegerField(default=0)
+    net = models.BigIntegerField(default=0)
+    edge = models.FloatField(default=0)  # What best play would expect to lose.
+    cost = models.BigIntegerField(default=0)  # Of their own mistakes.
+    excused = models.BigIntegerField(default=0)  # Given up by the table, or for lack of chips.
+    decisions = models.BigIntegerField(default=0)
+    mistakes = models.BigIntegerField(default=0)
+    hinted_decisions = models.BigIntegerField(default=0)
+    hinted_mistakes = models.BigIntegerField(default=0)
+    bonuses = models.JSONField(default=dict)  # How many hands were paid each.
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Scorecard of player {self.pk}"
+
+
+class DayTotal(models.Model):
+    """The house's side of one day, in UTC."""
+
+    date = models.DateField(primary_key=True)
+    rounds = models.BigIntegerField(default=0)
+    bets = models.BigIntegerField(default=0)
+    stakes = models.BigIntegerField(default=0)
+    house_net = models.BigIntegerField(default=0)
+    expected_house_net = models.FloatField(default=0)
+    variance = models.FloatField(default=0)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.date.isoformat()

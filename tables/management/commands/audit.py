@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
+from tqdm import tqdm
+
+from casino.ledger.models import Wallet
+from tables.audit import books
+from tables.audit.database import Unfit, check_database, snapshot
+from tables.models import Round
+
+
+class Command(BaseCommand):
+    help = "Replay every round, and check the ledger against them. Safe while serving."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        found = 0
+        try:
+            check_database()
+            with snapshot():
+                rounds, wallets = Round.objects.count(), Wallet.objects.count()
+                for subject, fault in _differences(rounds, wallets):
+                    found += 1
+                    with tqdm.external_write_mode():
+                        self.stdout.write(f"{subject}: {fault}")
+        except Unfit as error:
+            raise CommandError(error) from None
+        except (DatabaseError, ValueError) as error:
+            raise CommandError(f"Cannot read the database: {error}") from None
+        checked = f"Checked {_some(rounds, 'round')} and {_some(wallets, 'wallet')}"
+        if found:
+            raise CommandError(f"{checked}: {_some(found, 'difference')}.")
+        self.stdout.write(f"{checked}: no differences.")
+
+
+def _differences(rounds: int, wallets: int) -> Iterator[books.Difference]:
+    # `disable=None` draws the bars only on a terminal.
+    with tqdm(desc="Rounds", total=rounds, unit=" rounds", disable=None) as bar:
+        yield from books.check_rounds(bar.update)
+    yield from books.check_numbers()
+    with tqdm(desc="Wallets", total=wallets, unit=" wallets", disable=None) as bar:
+        yield from books.check_wallets(bar.update)
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
