@@ -36,6 +36,8 @@ PASSWORDS_PER_MINUTE = env.count("CASINO_PASSWORDS_PER_MINUTE", 120)
 ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 12_000)
 SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
 REQUEST_BYTES = env.count("CASINO_REQUEST_BYTES", 256 * 1024)
+REQUEST_SECONDS = env.count("CASINO_REQUEST_SECONDS", 10)
+SOCKET_MESSAGES_PER_MINUTE = env.count("CASINO_SOCKET_MESSAGES_PER_MINUTE", 120)
 SOCKET_MESSAGE_BYTES = env.count("CASINO_SOCKET_MESSAGE_BYTES", 1024)
 RECORD_BYTES = env.count("CASINO_RECORD_BYTES", 1024 * 1024)
 RECORD_NESTING = env.count("CASINO_RECORD_NESTING", 32)
@@ -44,6 +46,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
 DEBUG = False
 SECRET_KEY = env.text("CASINO_SECRET_KEY") or lazy(env.stored_secret, str)(DATA_DIR)
 ALLOWED_HOSTS = env.words("CASINO_HOSTS", ".localhost 127.0.0.1 [::1]")
+PROXIES = env.networks("CASINO_PROXIES", "127.0.0.1 ::1")
+METRICS_TOKEN = env.text("CASINO_METRICS_TOKEN")
 HTTPS = env.flag("CASINO_HTTPS")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
@@ -82,6 +86,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
+    "casino.server.guard.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -113,23 +118,42 @@ if (DATABASE_URL or REDIS_URL) and not (find_spec("psycopg") and find_spec("chan
         'DATABASE_URL and REDIS_URL need the scale extra: pip install ".[scale]"'
     )
 
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("REDIS_URL must begin with redis://, rediss:// or unix://")
+
 REQUEST_THREADS = 8
+EMBEDDED_DATABASE = DATA_DIR / "casino.sqlite3"
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
     if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must begin with postgresql://")
-    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-        "min_size": 2,
-        "max_size": REQUEST_THREADS + 6,
-        "timeout": 3,
+    try:
+        DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL, "casino.base.postgresql")}
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must read postgresql://user:password@host:port/name, "
+            "with any special character in the password percent-encoded"
+        ) from None
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        # Give up on a host that has vanished without closing its connections.
+        "tcp_user_timeout": 5000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 1,
+        **DATABASES["default"].get("OPTIONS", {}),
+        # A connection for every thread. The waits are short because the back end tries again.
+        "pool": {
+            "min_size": 2,
+            "max_size": REQUEST_THREADS + 6,
+            "timeout": 0.25,
+            "reconnect_timeout": 0.1,
+        },
     }
 else:
     DATABASES = {
         "default": {
             "ENGINE": "casino.base.sqlite",
-            "NAME": DATA_DIR / "casino.sqlite3",
+            "NAME": EMBEDDED_DATABASE,
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
@@ -140,11 +164,16 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Redis's pub/sub ignores database numbers, so rooms that share a Redis are told apart by name.
+REDIS_PREFIX = f"casino:{DATABASES['default']['NAME']}"
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
     "default": (
         {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
+            "CONFIG": {
+                "hosts": [{"address": REDIS_URL, "socket_timeout": 2, "socket_connect_timeout": 2}],
+                "prefix": REDIS_PREFIX,
+            },
         }
         if REDIS_URL
         else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
@@ -192,12 +221,21 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {
+            "class": "casino.server.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "filters": {"repeats": {"()": "casino.server.logs.Repeats"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["repeats"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         # Django's default also mails errors, with their request, to ADMINS.
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},
     },
 }

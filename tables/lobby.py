@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from casino.coach.store import coach_for
-
+from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS, Bonus
 from casino.rules.words import BONUSES, odds
 from tables.live.audience import audience
@@ -16,6 +16,7 @@ HEADLINES = 5
 class Sitter(NamedTuple):
     name: str
     bot: bool
+    playing: bool  # Has bet here, and is not just holding the seat.
 
 
 class ListedTable(NamedTuple):
@@ -34,8 +35,12 @@ class ListedTable(NamedTuple):
         return self.seats.count(None)
 
     @property
+    def empty(self) -> bool:
+        return not any(self.seats)
+
+    @property
     def people(self) -> int:
-        return sum(1 for sitter in self.seats if sitter and not sitter.bot)
+        return sum(1 for sitter in self.seats if sitter and sitter.playing and not sitter.bot)
 
     @property
     def has_bots(self) -> bool:
@@ -70,20 +75,26 @@ class Listing(NamedTuple):
         playing = (table for table in self.tables if not table.paused)
         return max(playing, key=lambda table: (table.people, table.has_bots), default=None)
 
+    @property
+    def suggested(self) -> ListedTable | None:
+        """For a newcomer: the lowest stakes, and then the best company."""
+        free = (table for table in self.tables if table.free and not table.paused)
+        return min(free, key=lambda table: (table.min_stake, -table.people), default=None)
+
 
 def listing() -> Listing:
     room = Room.objects.get()
     rule_sets = RuleSet.objects.in_bulk()
     sitters: dict[int, dict[int, Sitter]] = defaultdict(dict)
     seats = Seat.objects.filter(table__private=False)
-    for table_id, number, *who in seats.values_list(
-        "table_id", "number", "player__username", "player__is_bot"
+    for table_id, number, name, bot, last_stake in seats.values_list(
+        "table_id", "number", "player__username", "player__is_bot", "last_stake"
     ):
-        sitters[table_id][number] = Sitter._make(who)
+        sitters[table_id][number] = Sitter(name, bot, playing=last_stake > 0)
     rows = Table.objects.filter(private=False).exclude(status=Table.Status.CLOSED).order_by("pk")
     fields = ("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count")
     tables = list(rows.values_list(*fields, named=True))
-    edges = {pk: edge_of(rule_sets[pk]) for pk in {table.rule_set_id for table in tables}}
+    edges = {pk: edge_of(rule_sets[pk].rules) for pk in {table.rule_set_id for table in tables}}
     listed = tuple(
         ListedTable(
             table.slug,
@@ -101,8 +112,8 @@ def listing() -> Listing:
     return Listing(listed, _headlines(), room.paused, room.notice)
 
 
-def edge_of(rule_set: RuleSet) -> float | None:
-    coach = coach_for(rule_set.rules)
+def edge_of(rules: Rules) -> float | None:
+    coach = coach_for(rules)
     return coach and 100 * coach.house_edge
 
 

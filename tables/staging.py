@@ -4,7 +4,6 @@ from datetime import datetime
 
 from casino.coach.store import coach_for
 from casino.coach.verdicts import verdicts
-
 from casino.players.models import Player
 from casino.rules.moves import Move
 from casino.rules.options import Rules

@@ -1,5 +1,6 @@
 """Reading settings from the environment, with a message for each that is wrong."""
 
+import ipaddress
 import os
 import secrets
 from functools import cache
@@ -16,6 +17,16 @@ def text(name: str, default: str = "") -> str:
 
 def words(name: str, default: str = "") -> list[str]:
     return text(name, default).replace(",", " ").split()
+
+
+def networks(name: str, default: str) -> list[str]:
+    try:
+        found = [] if text(name).lower() == "none" else words(name, default)
+        return [str(ipaddress.ip_network(word, strict=False)) for word in found]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must be addresses or networks such as 10.0.0.0/8, or none, not {text(name)!r}"
+        ) from None
 
 
 def flag(name: str) -> bool:

@@ -14,12 +14,16 @@ class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.get(name_key=name_key(username or ""))
 
-    @transaction.atomic
+    def name_taken(self, name: str, but: "Player | None" = None) -> bool:
+        return self.filter(name_key=name_key(name)).exclude(pk=but and but.pk).exists()
+
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "Player":
         """A player with a wallet of welcome chips; a guest if there is no password."""
-        player = self.model(username=username, wallet=open_wallet(), **fields)
-        player.set_password(password)
-        player.save()
+        player = self.model(username=username, **fields)
+        player.set_password(password)  # Slow, so not while the database is locked.
+        with transaction.atomic():
+            player.wallet = open_wallet()
+            player.save()
         return player
 
     def create_superuser(self, username: str, password: str | None = None, **f: Any) -> "Player":

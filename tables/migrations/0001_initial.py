@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
                 ("shown", models.PositiveSmallIntegerField(default=0)),
                 ("since", models.DateTimeField(null=True)),
                 ("result", models.JSONField(null=True, verbose_name="result")),
-                ("opened_at", models.DateTimeField(db_index=True, verbose_name="opened")),
+                ("opened_at", models.DateTimeField(verbose_name="opened")),
                 ("dealt_at", models.DateTimeField(null=True, verbose_name="dealt")),
                 ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
             ],
@@ -454,6 +454,19 @@ class Migration(migrations.Migration):
             model_name="round",
             constraint=models.UniqueConstraint(
                 fields=("table", "number"), name="round_numbered_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="round", index=models.Index(fields=["finished_at"], name="round_recent")
+        ),
+        migrations.AddIndex(
+            model_name="round",
+            index=models.Index(fields=["table", "finished_at"], name="round_recent_at_table"),
+        ),
+        migrations.AddIndex(
+            model_name="round",
+            index=models.Index(
+                condition=models.Q(("status", "void")), fields=["finished_at"], name="round_voided"
             ),
         ),
     ]

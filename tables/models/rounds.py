@@ -39,7 +39,7 @@ class Round(models.Model):
     shown = models.PositiveSmallIntegerField(default=0)  # The dealer's face-up cards.
     since = models.DateTimeField(null=True)  # When the present wait began.
     result = models.JSONField(_("result"), null=True)
-    opened_at = models.DateTimeField(_("opened"), db_index=True)
+    opened_at = models.DateTimeField(_("opened"))
     dealt_at = models.DateTimeField(_("dealt"), null=True)
     finished_at = models.DateTimeField(_("finished"), null=True)
 
@@ -49,6 +49,11 @@ class Round(models.Model):
         default_permissions = ("view",)
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="round_numbered_once")
+        ]
+        indexes = [
+            models.Index(fields=["finished_at"], name="round_recent"),
+            models.Index(fields=["table", "finished_at"], name="round_recent_at_table"),
+            models.Index(fields=["finished_at"], condition=Q(status="void"), name="round_voided"),
         ]
 
     def __str__(self) -> str:

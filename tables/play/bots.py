@@ -5,10 +5,8 @@ from datetime import timedelta
 from itertools import count
 
 from casino.coach.store import coach_for
-
 from casino.ledger.transfers import STARTING_CHIPS
 from casino.players.models import Player
-from casino.players.names import name_key
 from casino.rules.moves import Move
 from tables.models import Seat
 from tables.play import betting, decisions, refills
@@ -68,5 +66,5 @@ def _idle_bot() -> Player:
     if bot := idle.select_for_update(of=("wallet",), skip_locked=True, no_key=True).first():
         return bot
     names = (f"{name} {n}" if n > 1 else name for n in count(1) for name in _NAMES)
-    name = next(n for n in names if not Player.objects.filter(name_key=name_key(n)).exists())
+    name = next(n for n in names if not Player.objects.name_taken(n))
     return Player.objects.create_user(name, is_bot=True)

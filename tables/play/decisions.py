@@ -1,7 +1,6 @@
 """A seat's moves: made now, chosen ahead, or made by the table."""
 
 from casino.coach.store import coach_for
-
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from casino.rules.game import Stage

@@ -15,6 +15,7 @@ _WORDS = {
     "seat_taken": _("Someone else took that seat first."),
     "too_many_seats": _("You can sit at no more than %(most)s tables at once. Leave one first."),
     "too_many_guests": _("Too many new guests have come from your address. Try in a minute."),
+    "too_many_tables": _("Too many tables have been opened from your address. Try in a minute."),
     "not_seated": _("Take a seat first."),
     "wrong_round": _("That was meant for another round, so nothing was done."),
     "betting_closed": _("Bets are closed. You can join the next round."),

@@ -26,9 +26,7 @@ def sit(state: TableState, player: Player, number: int | None = None) -> None:
     if not state.free_seats:
         raise Refused("table_full")
     if number is None:
-        # In the order of arrival at a table of people; between the bots where there are some.
-        order = _FROM_THE_MIDDLE if state.table.bots else sorted(_FROM_THE_MIDDLE)
-        number = next(n for n in order if n in state.free_seats)
+        number = next(n for n in _FROM_THE_MIDDLE if n in state.free_seats)
     if number not in state.free_seats:
         raise Refused("seat_taken" if number in state.seats else "no_such_seat")
     if player.seats.count() >= MOST_SEATS:

@@ -1,8 +1,6 @@
 """The table's page, and the one address that takes every action at it."""
 
-from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,8 +9,6 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from casino.base import throttle
-from casino.players import guests
 from casino.players.models import Player
 from tables import actions
 from tables.drawing import draw_controls, draw_felt, draw_purse
@@ -24,6 +20,7 @@ from tables.play.refusals import Refused
 from tables.play.step import look
 from tables.scene import Purse, Scene
 from tables.staging import purse_of
+from tables.views.newcomers import as_player
 
 
 @require_safe
@@ -64,10 +61,18 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
             scene, refused = look(slug), error
     except Table.DoesNotExist:
         raise Http404 from None
-    if request.headers.get("HX-Request") != "true":
+    if request.headers.get("HX-Request") == "true":
+        response = _partial(request, scene, refused)
+    else:
+        response = redirect("table", slug)
         if refused:
             messages.error(request, refused.message)
-        return redirect("table", slug)
+    if refused:
+        response["X-Refusal"] = refused.code
+    return response
+
+
+def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> HttpResponse:
     token = token_input(get_token(request))
     frame = Frames(scene).frame(get_language(), request.user.pk, _purse(request, scene), token)
     code, words = (refused.code, refused.message) if refused else ("", "")
@@ -78,24 +83,10 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _perform(request: HttpRequest, slug: str) -> Scene:
     form = actions.tidy(request.POST)
-    if isinstance(request.user, Player):
-        scene = actions.perform(slug, request.user, form)
-        guests.renew_cookie(request)
-        return scene
-    if actions.action_of(form) != "sit":
+    if actions.action_of(form) != "sit" and not request.user.is_authenticated:
         raise Refused("not_seated")
-    return seat_new_guest(request, slug, form)
-
-
-def seat_new_guest(request: HttpRequest, slug: str, form: actions.Form) -> Scene:
-    if not throttle.allow("guests", request.META["REMOTE_ADDR"], settings.GUESTS_PER_MINUTE):
-        raise Refused("too_many_guests")
-    # One transaction, so that a refused seat leaves no guest behind.
-    with transaction.atomic():
-        guest = guests.guest_for(request)
-        scene = actions.perform(slug, guest, form)
-    guests.sign_in(request, guest)
-    return scene
+    with as_player(request) as player:
+        return actions.perform(slug, player, form)
 
 
 def _purse(request: HttpRequest, scene: Scene) -> Purse | None:

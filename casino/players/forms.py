@@ -1,0 +1,106 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import password_validation
+from django.contrib.auth.forms import AuthenticationForm
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from casino.players.names import LONGEST, clean_name
+
+NAME_TAKEN = _("Someone already has that name, or one that looks just like it.")
+
+
+def _password(label: Any, autocomplete: str, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
+
+
+class _PlayerForm(forms.Form):
+    """Several of these share the account page, so each has ids of its own."""
+
+    def __init__(self, player: Player | None, data: Any = None) -> None:
+        super().__init__(
+            data,
+            initial={"username": player.username if player else ""},
+            auto_id=f"{type(self).__name__.lower()}-%s",
+            label_suffix="",
+        )
+        self.player = player
+
+    def clean_username(self) -> str:
+        name = clean_name(self.cleaned_data["username"])
+        if self.player and self.player.suspended and name != self.player.username:
+            raise ValidationError(_("A suspended account cannot change its name."))
+        if Player.objects.name_taken(name, but=self.player):
+            raise ValidationError(NAME_TAKEN)
+        return name
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        named = Player(username=self.cleaned_data.get("username", self.initial["username"]))
+        password_validation.validate_password(password, named)
+        return password
+
+    def clean_repeated_password(self) -> str:
+        repeated: str = self.cleaned_data["repeated_password"]
+        if repeated != self.data.get("new_password"):
+            raise ValidationError(_("The two passwords are not the same."))
+        return repeated
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        if not (self.player and self.player.check_password(password)):
+            raise ValidationError(_("That is not your password."))
+        return password
+
+
+class NameForm(_PlayerForm):
+    username = forms.CharField(
+        label=_("Name"),
+        widget=forms.TextInput({"autocomplete": "username", "maxlength": 2 * LONGEST}),
+        max_length=None,
+    )
+
+
+class _NewPassword(_PlayerForm):
+    new_password = _password(
+        _("New password"),
+        "new-password",
+        help_text=_("At least 8 characters. We hold no email address, so keep it safe."),
+    )
+    repeated_password = _password(_("New password again"), "new-password")
+
+
+class KeepForm(_NewPassword, NameForm):
+    """Turns a guest, or a visitor, into an account."""
+
+
+class PasswordForm(_NewPassword):
+    password = _password(_("Current password"), "current-password")
+    field_order = ["password"]
+
+
+class DeleteGuestForm(_PlayerForm):
+    sure = forms.BooleanField(label=_("I understand that my chips and history will be gone"))
+
+
+class DeleteAccountForm(DeleteGuestForm):
+    password = _password(_("Your password"), "current-password")
+    field_order = ["password"]
+
+
+class SignInForm(AuthenticationForm):
+    username = forms.CharField(
+        label=_("Name"), max_length=100, widget=forms.TextInput({"autocomplete": "username"})
+    )
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": _("That name and password do not match an account."),
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        # Typed with spare spaces, a name is longer than the stored one.
+        self.fields["username"].widget.attrs["maxlength"] = 100

@@ -1,0 +1,63 @@
+"""The lobby, and opening a private table from it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from casino.base import throttle
+from tables import actions, friends
+from tables.drawing import draw_felt
+from tables.lobby import listing
+from tables.models import Table
+from tables.play.refusals import Refused
+from tables.play.step import look
+from tables.views.newcomers import as_player
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    listed = listing()
+    featured, viewer = listed.featured, request.user.pk
+    context = {
+        "listing": listed,
+        "felt_html": featured and draw_felt(look(featured.slug).felt, hooks=False),
+        "my_tables": Table.objects.filter(seats__player_id=viewer) if viewer else (),
+        "form": friends.PrivateTableForm(),
+    }
+    return render(request, "lobby/lobby.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def private_table(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "lobby/private.html", {"form": friends.PrivateTableForm()})
+    form, alone = friends.with_defaults(request.POST.dict()), "alone" in request.POST
+    if alone and "rule_set" not in request.POST and (mine := _my_own_table(request)):
+        return redirect(mine)
+    if form.is_valid():
+        try:
+            return redirect(_open(request, form, alone))
+        except Refused as refused:
+            messages.error(request, refused.message)
+            return redirect("lobby")
+    return render(request, "lobby/private.html", {"form": form})
+
+
+def _my_own_table(request: HttpRequest) -> Table | None:
+    mine = Table.objects.filter(private=True, seat_count=1, seats__player_id=request.user.pk or 0)
+    return mine.first()
+
+
+def _open(request: HttpRequest, form: friends.PrivateTableForm, alone: bool) -> Table:
+    address = request.META["REMOTE_ADDR"]
+    if not throttle.allow("private tables", address, settings.PRIVATE_TABLES_PER_MINUTE):
+        raise Refused("too_many_tables")
+    with as_player(request) as host, transaction.atomic():
+        table = form.open(alone)
+        actions.perform(table.slug, host, {"intent": "sit"})
+    return table

@@ -1,0 +1,28 @@
+"""Letting a visitor act as a player."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+
+from casino.base import throttle
+from casino.players import guests
+from casino.players.models import Player
+from tables.play.refusals import Refused
+
+
+@contextmanager
+def as_player(request: HttpRequest) -> Iterator[Player]:
+    """The signed-in player; or a new guest, who is kept only if the block is not refused."""
+    if isinstance(request.user, Player):
+        yield request.user
+        guests.renew_cookie(request)
+        return
+    if not throttle.allow("guests", request.META["REMOTE_ADDR"], settings.GUESTS_PER_MINUTE):
+        raise Refused("too_many_guests")
+    with transaction.atomic():
+        guest = guests.guest_for(request)
+        yield guest
+    guests.sign_in(request, guest)
