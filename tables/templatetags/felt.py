@@ -64,11 +64,12 @@ def move_name(move: Move) -> str:
 @register.filter
 @lru_cache(maxsize=512)
 def stack(amount: int) -> SafeString:
-    """The fewest chips that make the amount, largest at the bottom; the label is exact."""
+    """Chips for the amount, largest at the bottom. One chip is no stack, so it is changed."""
     left, colours = amount // CHIP, list[int]()
     for index, value in reversed(list(enumerate(DENOMINATIONS))):
-        count, left = divmod(left, value)
-        colours += [index % _COLOURS] * min(count, _TALLEST_STACK)
+        if value * CHIP < amount or value == 1:
+            count, left = divmod(left, value)
+            colours += [index % _COLOURS] * min(count, _TALLEST_STACK)
     return format_html_join("", "<u class=c{}></u>", zip(colours[:_TALLEST_STACK]))
 
 

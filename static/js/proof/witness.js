@@ -41,7 +41,6 @@ function noteRound(felt, controls) {
   const seen = (memory.rounds[round] ??= {
     number,
     early: phase === "betting",
-    decks: Number(decks),
     commitments: [],
     sent: [],
     hands: {},
@@ -50,8 +49,10 @@ function noteRound(felt, controls) {
   if (phase === "betting" && !("staked" in controls.dataset)) {
     // Leaving before the deal takes the bet back, and its seed with it.
     if (Number(version) > seen.acceptedAt) delete seen.accepted;
-    if (!seen.accepted) Object.assign(seen, { seat: Number(controls.dataset.seat), decks: Number(decks) });
+    if (!seen.accepted) seen.seat = Number(controls.dataset.seat);
   }
+  // A change of rules by staff may take effect as late as the first bet.
+  if (!Object.keys(seen.hands).length) seen.decks = Number(decks);
 }
 
 function noteCards(felt) {
