@@ -1,0 +1,87 @@
+"""A question and its answer, as the page shows them."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
+
+from casino.coach.advice import Coach, best_of
+from casino.coach.situations import Situation
+from casino.coach.trainer.drills import Drill
+from casino.coach.trainer.reasons import STAKE, in_chips, reason
+from casino.rules import words
+from casino.rules.moves import HAND_MOVES, Move
+
+DRILLS = {
+    Drill.MIXED: gettext_lazy("Mixed hands"),
+    Drill.HARD: gettext_lazy("Hard hands"),
+    Drill.SOFT: gettext_lazy("Soft hands"),
+    Drill.PAIRS: gettext_lazy("Pairs"),
+    Drill.BONUS: gettext_lazy("Bonus draws"),
+    Drill.RESCUE: pgettext_lazy("surrender after a double", "Rescue"),
+    Drill.MISTAKES: gettext_lazy("My mistakes"),
+}
+_KEYS = dict(zip(HAND_MOVES, "HSDPU", strict=True))  # As at the tables.
+
+
+class Button(NamedTuple):
+    move: Move
+    label: str
+    key: str
+    allowed: bool
+
+
+class Bar(NamedTuple):
+    move: Move
+    label: str
+    chips: str
+    gain: bool
+    # Percentages of the track, as text so that no language puts a comma in them.
+    start: str
+    width: str
+
+
+class Answer(NamedTuple):
+    played: Move
+    best: Move
+    best_label: str
+    right: bool
+    cost: str
+    reason: str
+    bars: list[Bar]
+    zero: str
+
+
+def buttons(situation: Situation) -> list[Button]:
+    allowed = situation.moves
+    return [Button(m, str(words.MOVES[m]), _KEYS[m], m in allowed) for m in HAND_MOVES]
+
+
+def total_text(situation: Situation) -> str:
+    points, soft = situation.hand.total
+    text = gettext("soft %(points)d") if soft else gettext("hard %(points)d")
+    return text % {"points": points}
+
+
+def judge(coach: Coach, situation: Situation, played: Move) -> Answer:
+    values = coach.advise(situation)
+    best = best_of(values)
+    low, high = min(0, *values.values()), max(0, *values.values())
+
+    def along(distance: float) -> str:
+        return f"{distance / (high - low):.1%}"
+
+    bars = [
+        Bar(m, str(words.MOVES[m]), in_chips(v), v > 0, along(min(v, 0) - low), along(abs(v)))
+        for m, v in sorted(values.items(), key=lambda item: -item[1])
+    ]
+    gap = values[best] - values[played]
+    return Answer(
+        played=played,
+        best=best,
+        best_label=str(words.MOVES[best]),
+        right=gap == 0,
+        cost=in_chips(max(gap, 1 / STAKE), signed=False),
+        reason=reason(coach, situation),
+        bars=bars,
+        zero=along(-low),
+    )

@@ -1,0 +1,117 @@
+"""Which hand to ask about next."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import cache
+from random import Random
+
+from casino.coach.advice import Coach
+from casino.coach.holdings import HOLDINGS
+from casino.coach.situations import Situation
+from casino.rules.cards import DECK, POINTS, SUITS, Card, total_of
+from casino.rules.options import Rules
+
+REVISIT_CHANCE = 0.4
+_LONGEST = 6
+_BONUS_VALUES = ([6, 7], [6, 8], [7, 7], [7, 8])
+
+
+class Drill(StrEnum):
+    MIXED = "mixed"
+    HARD = "hard"
+    SOFT = "soft"
+    PAIRS = "pairs"
+    BONUS = "bonus"
+    RESCUE = "rescue"
+    MISTAKES = "mistakes"
+
+
+def drills_for(rules: Rules) -> list[Drill]:
+    return [drill for drill in Drill if drill is not Drill.RESCUE or rules.rescue]
+
+
+def belongs(drill: Drill, cards: Sequence[Card], doubled: bool) -> bool:
+    if drill is Drill.MIXED:
+        return True
+    if doubled or drill is Drill.RESCUE:
+        return doubled and drill is Drill.RESCUE
+    values = sorted(POINTS[card] for card in cards)
+    if drill is Drill.BONUS:
+        return values in _BONUS_VALUES or len(values) >= 4
+    if len(values) == 2 and values[0] == values[1]:
+        return drill is Drill.PAIRS
+    return drill is (Drill.SOFT if total_of(cards).soft else Drill.HARD)
+
+
+def next_hand(
+    coach: Coach, drill: Drill, missed: Mapping[Situation, int], last: Situation | None, rng: Random
+) -> Situation:
+    """`missed` holds the hands answered wrongly, each with how much it still needs practice."""
+    due = [s for s in missed if s != last and s.moves and belongs(drill, s.cards, s.doubled)]
+    if due and rng.random() < REVISIT_CHANCE:
+        return rng.choices(due, [missed[each] for each in due])[0]
+    if drill is Drill.MIXED:
+        drill = rng.choice([d for d in drills_for(coach.rules) if d not in (drill, Drill.MISTAKES)])
+    # Most random hands are obvious, so the closer call of two is asked.
+    return min((_deal(coach.rules, drill, rng) for _ in range(2)), key=lambda s: _margin(coach, s))
+
+
+def next_mistake(
+    mistakes: Sequence[Situation],
+    missed: Mapping[Situation, int],
+    last: Situation | None,
+    rng: Random,
+) -> Situation | None:
+    """One of the player's real mistakes. `missed` and `last` may be under other rules."""
+    playable = [each for each in mistakes if each.moves]
+    pool = [each for each in playable if not last or each[1:] != last[1:]] or playable
+    owed = {each[1:]: count for each, count in missed.items()}
+    return rng.choices(pool, [1 + owed.get(each[1:], 0) for each in pool])[0] if pool else None
+
+
+def _margin(coach: Coach, situation: Situation) -> float:
+    best, second, *_ = sorted(coach.advise(situation).values(), reverse=True)
+    return best - second
+
+
+def _deal(rules: Rules, drill: Drill, rng: Random) -> Situation:
+    doubled = drill is Drill.RESCUE
+    holding = rng.choices(*_pool(drill))[0]
+    suit = rng.choice(SUITS) if drill is Drill.BONUS and rng.random() < 0.5 else None
+    while True:
+        cards = tuple(_any_card(card, suit, rng) for card in rng.sample(holding, len(holding)))
+        if _could_be_played(cards, doubled):
+            return Situation(rules, cards, rng.choice(DECK), doubled=doubled)
+
+
+def _any_card(like: Card, suit: str | None, rng: Random) -> Card:
+    return rng.choice([c for c in DECK if POINTS[c] == POINTS[like] and suit in (None, c[1])])
+
+
+def _could_be_played(cards: Sequence[Card], doubled: bool) -> bool:
+    """No hand goes on past 21, and a sensible double is on 9 to 11."""
+    if doubled:
+        return 9 <= total_of(cards[:2]).points <= 11
+    return all(total_of(cards[:count]).points < 21 for count in range(2, len(cards)))
+
+
+@cache
+def _pool(drill: Drill) -> tuple[list[tuple[Card, ...]], list[float]]:
+    """The drill's holdings, and weights that favour short hands and spread the totals evenly."""
+    doubled = drill is Drill.RESCUE
+    holdings = [cards for cards in HOLDINGS if _is_worth_asking(drill, cards, doubled)]
+    alike = Counter((len(cards), total_of(cards)) for cards in holdings)
+    totals = Counter(length for length, _ in alike)
+    shares = [len(c) ** 2 * totals[len(c)] * alike[len(c), total_of(c)] for c in holdings]
+    return holdings, [1 / share for share in shares]
+
+
+def _is_worth_asking(drill: Drill, cards: tuple[Card, ...], doubled: bool) -> bool:
+    if not (2 <= len(cards) < _LONGEST and belongs(drill, cards, doubled)):
+        return False
+    points, soft = total_of(cards)
+    if doubled:
+        orders = (cards[i:] + cards[:i] for i in range(3))
+        return len(cards) == 3 and points <= 18 and any(_could_be_played(o, True) for o in orders)
+    return drill is Drill.PAIRS or 8 <= points <= (20 if soft else 18)
