@@ -18,6 +18,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
+# Needs PostgreSQL's and Redis's programs, and starts its own of each.
+soak: .venv/.dev
+	$(BIN)/python -m tests.faults.soak $(ARGS)
+
 # Needs uv on PATH. The lock names no registry, so it installs from any.
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

@@ -115,6 +115,7 @@ class Controls(NamedTuple):
     max_stake: int = 0
     stake: int = 0  # In this round.
     last_stake: int = 0
+    net: int | None = None  # While the result is on show.
     insuring: bool = False  # Whether the moves on offer are the answers to insurance.
     moves: tuple[Move, ...] = ()
     plans: tuple[Move, ...] = ()  # First moves that can be chosen ahead.

@@ -106,6 +106,7 @@ def _controls(state: TableState, seat: Seat, mistakes: dict[int, list[Mistake]])
     hints = _hints(state, seat, moves) if moves and seat.hints else ()
     can_bet = betting.bet_refusal(state, seat) is None
     short = can_bet and funds < terms.min_stake
+    results = state.round.result["seats"] if state.round.result else ()
     reviewing = state.round.finished or _played_last_round(state, seat)
     return Controls(
         slug=state.table.slug,
@@ -117,6 +118,7 @@ def _controls(state: TableState, seat: Seat, mistakes: dict[int, list[Mistake]])
         max_stake=terms.max_stake,
         stake=state.stake_of(seat),
         last_stake=seat.last_stake,
+        net=next((each["net"] for each in results if each["seat"] == seat.number), None),
         insuring=deciding and state.phase is Phase.INSURANCE,
         moves=moves,
         plans=decisions.open_plans(state, seat),

@@ -6,6 +6,7 @@ from django.db.backends.base.operations import BaseDatabaseOperations
 from django.utils import timezone, translation
 from hypothesis import settings as hypothesis_settings
 
+from casino.base import throttle
 from tests.seals import unsealed
 from tests.stacking import SHOE_USERS, Stack
 
@@ -29,11 +30,12 @@ def _flush_past_the_seals():
 
 @pytest.fixture(autouse=True)
 def _alone(monkeypatch):
-    """No test starts background work, or inherits another's language or cache."""
+    """No test starts background work, or inherits another's language, cache or rate limits."""
     monkeypatch.setattr("casino.coach.store._start", lambda *args, **kwargs: None)
     yield
     translation.deactivate()
     cache.clear()
+    throttle._counts.clear()
 
 
 @pytest.fixture

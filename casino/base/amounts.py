@@ -1,7 +1,6 @@
 """Amounts as people read and type them. Everywhere else they are hundredths of a chip."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import Any
 
@@ -43,7 +42,7 @@ def read_chips(typed: str) -> int:
 
     A chip has two decimals at most, so a mark before exactly three digits groups thousands.
     """
-    text = unicodedata.normalize("NFKC", typed).strip().replace("−", "-")
+    text = " ".join(typed.split()).replace("−", "-")
     sign = -1 if text.startswith("-") else 1
     text = text[1:].lstrip() if text.startswith(("-", "+")) else text
     if len(text) > 2 * _MOST_DIGITS and text[0].isdecimal():

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.contrib.auth import login
 from django.db import IntegrityError
 from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from casino.players import backends
@@ -20,6 +21,7 @@ _RENEW_SECONDS = 3600
 
 def guest_for(request: HttpRequest) -> Player:
     """The new guest of this browser, which until now is known only by its CSRF cookie."""
+    get_token(request)  # Makes the cookie, where a test client has skipped the CSRF check.
     browser = hashlib.sha256(request.META["CSRF_COOKIE"].encode()).hexdigest()
     twins = Player.objects.filter(browser=browser)
     for digits in (2, 2, 3, 4, 5, 6, 7, 8):

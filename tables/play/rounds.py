@@ -10,6 +10,7 @@ from casino.players.visits import note_play
 from casino.rules.payouts import BONUS_PAYS
 from casino.rules.record import result_of
 from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
+from tables.grading.models import Ungraded
 from tables.models import Bet, LiveSeed, Round
 from tables.play.refusals import Refused
 from tables.play.state import TableState
@@ -69,6 +70,8 @@ def settle(state: TableState) -> None:
         note_play(player, state.now, net)
     state.change(state.round, result=result_of(state.game))
     _finish(state, Round.Status.SETTLED)
+    if any(state.stake_of(seat) for seat in state.people):
+        Ungraded.objects.create(round=state.round)
 
 
 def void(state: TableState, *, even_if_decided: bool = False) -> None:
