@@ -1,0 +1,87 @@
+"""How things read in the office's lists and pages."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Model
+from django.urls import reverse
+from django.utils import dateformat
+from django.utils.html import format_html, format_html_join
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from casino.base.amounts import show_chips
+from casino.players.models import Player
+from tables.models import Table
+
+Column = Callable[[Any], Any]
+
+
+def column(heading: str, cell: Column, *, figure: bool = False, order: str | None = None) -> Column:
+    """A list can be sorted by a column only if it names its `order`."""
+
+    @admin.display(description=heading, ordering=order)
+    def show(row: Any) -> Any:
+        return cell(row)
+
+    show.__name__ = "figure" if figure else "text"  # Django makes the cell's class of this.
+    return show
+
+
+def title(row: Model) -> str:
+    if isinstance(row, Table) and row.private:
+        return gettext("Private table #%(number)s") % {"number": row.pk}
+    if isinstance(row, Player) and not row.is_active:
+        return gettext("Deleted player #%(number)s") % {"number": row.pk}
+    return str(row)
+
+
+def page_of(row: Model, page: str = "change") -> str:
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_{page}", args=[row.pk])
+
+
+def list_of(model: type[Model], **about: Model | str) -> str:
+    """The address of a list, searched for these rows or values."""
+    address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+    query = {key: _as_typed(value) for key, value in about.items()}
+    return f"{address}?{urlencode(query)}" if query else address
+
+
+def _as_typed(value: Model | str) -> str:
+    if isinstance(value, Player | Table):
+        return f"#{value.pk}"
+    return value if isinstance(value, str) else str(value.pk)
+
+
+def may_view(staff: Player, model: type[Model]) -> bool:
+    return staff.has_perm(f"{model._meta.app_label}.view_{model._meta.model_name}")
+
+
+def link(staff: Player, row: Model, text: str = "") -> SafeString:
+    """Plain text for staff who may not open the page."""
+    name = format_html("<bdi>{}</bdi>", text or title(row))
+    if not may_view(staff, type(row)):
+        return name
+    return format_html('<a href="{}">{}</a>', page_of(row), name)
+
+
+def listed(cells: Iterable[str], between: str = ", ") -> SafeString:
+    return format_html_join(between, "{}", ([cell] for cell in cells))
+
+
+def badge(words: object, tone: str = "") -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', tone, words)
+
+
+def chips(amount: int | None, signed: bool = False) -> str:
+    return "" if amount is None else show_chips(amount, signed)
+
+
+def moment(at: datetime | None) -> str:
+    if at is None:
+        return ""
+    words = dateformat.format(at, "j M Y, H:i:s")
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), words)

@@ -1,0 +1,100 @@
+"""The first page: the tables now, and the house's figures by day."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext
+
+from casino.base.amounts import CHIP, show_chips
+from casino.players.models import Player
+from tables.grading.days import Day, all_time, by_day
+from tables.models import Round, RuleSet, Seat, Table
+from tables.office import cells, floor, plots, publishing
+from tables.office.edges import Edge, per_cent
+from tables.office.pages.tables import live_columns
+from tables.office.returns import ENOUGH_BETS, Return, running_totals
+from tables.office.roles import staff_of
+
+PERIODS = (7, 30, 90, 365)
+MOST_TABLES = 50
+
+
+def dashboard(request: HttpRequest) -> dict[str, Any]:
+    staff, context = staff_of(request), {"now": timezone.now()}
+    period = next((n for n in PERIODS if request.GET.get("days") == str(n)), 30)
+    return {
+        **context,
+        **(_tables(staff) if cells.may_view(staff, Table) else {}),
+        **(_figures(period) if cells.may_view(staff, Round) else {}),
+    }
+
+
+def _tables(staff: Player) -> dict[str, Any]:
+    # A private table is listed while someone sits at it, and so is one that is closing.
+    in_use = Q(pk__in=publishing.unclosed().filter(private=False))
+    in_use |= Q(pk__in=Seat.objects.values("table"))
+    rows = floor.with_people(Table.objects.order_by("private", "pk"))
+    tables, columns = list(rows.filter(in_use)[: MOST_TABLES + 1]), live_columns(staff)
+    edges = map(Edge.of, RuleSet.objects.filter(pk__in=publishing.unclosed().values("rule_set")))
+    return {
+        "columns": [(column.short_description, column.__name__) for column in columns],
+        "tables": [
+            (table, [(column(table), column.__name__) for column in columns])
+            for table in tables[:MOST_TABLES]
+        ],
+        "more_tables": len(tables) > MOST_TABLES,
+        "stuck": [(t, floor.stuck_since(t)) for t in rows.filter(floor.stuck())[:MOST_TABLES]],
+        "generous": [edge for edge in edges if edge.favours_player],
+    }
+
+
+def _figures(period: int) -> dict[str, Any]:
+    days = by_day(timezone.now().date() - timedelta(days=period - 1))
+    totals = running_totals(days)
+    returns = [Return.of(total) for total in totals if total.stakes]
+    title = gettext("Return to players, from the first day to each day")
+    periods = [(gettext("This period"), totals[-1]), (gettext("All time"), all_time())]
+    return {
+        "periods": PERIODS,
+        "period": period,
+        "days": days,
+        "total": totals[-1],
+        "plots": [
+            plots.bars(gettext("Rounds"), [day.rounds for day in days], 1, _count),
+            plots.bars(gettext("First stakes"), [day.stakes for day in days], CHIP, show_chips),
+            plots.bars(gettext("House result"), [day.house_net for day in days], CHIP, show_chips),
+        ],
+        "funnel": plots.funnel(title, len(days), returns, _tick) if returns else None,
+        "returns": [_return(label, total) for label, total in periods if total.stakes],
+    }
+
+
+def _return(label: str, total: Day) -> dict[str, Any]:
+    back = Return.of(total)
+    if total.bets < ENOUGH_BETS:
+        verdict = cells.badge(gettext("Too few bets to tell"))
+    elif back.within_band:
+        verdict = cells.badge(gettext("Within the band"), "good")
+    else:
+        verdict = cells.badge(gettext("Outside the band"), "red")
+    return {
+        "label": label,
+        "bets": _count(total.bets),
+        "actual": per_cent(back.actual),
+        "expected": per_cent(back.expected),
+        "low": per_cent(back.expected - back.margin),
+        "high": per_cent(back.expected + back.margin),
+        "verdict": verdict,
+    }
+
+
+def _count(number: int) -> str:
+    return number_format(number, force_grouping=True)
+
+
+def _tick(share: float) -> str:
+    return per_cent(share, places=1)

@@ -1,0 +1,108 @@
+"""Everything about one round. Of an unfinished one, no more than its felt shows."""
+
+import logging
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from casino.rules.cards import Card
+from casino.rules.moves import Move
+from casino.rules.record import BadRecord, states
+from casino.rules.words import BONUSES, MOVES, OUTCOMES
+from tables.models import Round
+from tables.office import log
+from tables.play.step import look
+from tables.scene import Place, ShownHand, Spread
+from tables.spreads import empty_spread, settled_spread, spread_in_play
+
+logger = logging.getLogger(__name__)
+
+
+class Box(NamedTuple):
+    player: Player
+    stake: int
+    seed: str
+    place: Place
+    hands: list[tuple[ShownHand, str]]  # Each with its outcome in words.
+
+
+class Decision(NamedTuple):
+    at: datetime | None
+    seat: int
+    player: Player | None
+    cards: tuple[Card, ...]
+    move: Any
+    auto: bool
+    hinted: bool
+
+
+class Dispute(NamedTuple):
+    spread: Spread | None  # None if the cards cannot be worked out.
+    boxes: list[Box]
+    decisions: list[Decision]
+    transfers: list[Transfer]
+    rules: list[tuple[str, str]]
+
+
+def dispute(round_: Round) -> Dispute:
+    bets = list(round_.stakes.all())
+    players = {bet.seat: bet.player for bet in bets}
+    spread, held = _finished(round_) if round_.finished else (_live(round_), [])
+    places = {place.number: place for place in spread.places} if spread else {}
+    seeds = {bet["seat"]: bet.get("seed", "") for bet in round_.bets if round_.finished}
+    boxes = []
+    for bet in bets:
+        place = places.get(bet.seat, Place(bet.seat))
+        hands = [(hand, _outcome(hand)) for hand in place.hands]
+        boxes.append(Box(bet.player, bet.stake, seeds.get(bet.seat, ""), place, hands))
+    decisions = [
+        Decision(
+            datetime.fromisoformat(move["at"]) if "at" in move else None,
+            move["seat"],
+            players.get(move["seat"]),
+            held[index] if index < len(held) else (),
+            MOVES[Move(move["move"])],
+            "auto" in move,
+            "hinted" in move,
+        )
+        for index, move in enumerate(round_.moves)
+    ]
+    transfers = Transfer.objects.filter(cause=round_.pk).select_related("wallet__player")
+    rules = [(log.label(k), log.in_words(k, v)) for k, v in (round_.rules | round_.terms).items()]
+    return Dispute(spread, boxes, decisions, list(transfers.order_by("pk")), rules)
+
+
+def _live(round_: Round) -> Spread | None:
+    empty = empty_spread(str(round_.pk), round_.number, ())
+    try:
+        spread = look(round_.table.slug).felt.spread
+    except Exception:
+        # A stuck table is just when staff need the rest of the page.
+        logger.exception("The felt of table %s cannot be read", round_.table_id)
+        return None
+    return spread if spread.round_id == empty.round_id else empty
+
+
+def _finished(round_: Round) -> tuple[Spread | None, list[tuple[Card, ...]]]:
+    """The last spread, and the cards that each decision was made on."""
+    empty = empty_spread(str(round_.pk), round_.number, ())
+    try:
+        games = list(states(round_.record())) if round_.dealt_at else []
+    except BadRecord:
+        games = []
+    held = []
+    for game, move in zip(games, round_.moves, strict=False):
+        box = game.box(move["seat"])
+        held.append(box.hands[game.turn[1]].cards if box else ())
+    if round_.result:
+        return settled_spread(empty, round_.bets, round_.result), held
+    if games:
+        return spread_in_play(empty, games[-1], round_.shown), held
+    return None if round_.dealt_at else empty, held
+
+
+def _outcome(hand: ShownHand) -> str:
+    if hand.bonus:
+        return str(BONUSES[hand.bonus])
+    return str(OUTCOMES[hand.outcome]) if hand.outcome else ""

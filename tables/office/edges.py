@@ -1,0 +1,31 @@
+"""The house edge of a rule set, in words."""
+
+from typing import NamedTuple
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext
+
+from casino.coach.store import coach_for
+from tables.models import RuleSet
+
+
+def per_cent(share: float, places: int = 2) -> str:
+    figure = number_format(f"{100 * share:.{places}f}").replace("-", "−")
+    return gettext("%(figure)s%%") % {"figure": figure}
+
+
+class Edge(NamedTuple):
+    rule_set: RuleSet
+    share: float | None  # None while the coach is calculating.
+
+    @classmethod
+    def of(cls, rule_set: RuleSet) -> "Edge":
+        coach = coach_for(rule_set.rules)
+        return cls(rule_set, coach.house_edge if coach else None)
+
+    @property
+    def favours_player(self) -> bool:
+        return self.share is not None and self.share < 0
+
+    def __str__(self) -> str:
+        return gettext("calculating…") if self.share is None else per_cent(self.share)

@@ -1,0 +1,132 @@
+"""Form fields for what staff type."""
+
+import re
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from casino.players.names import name_key
+from tables.models import Round, Table
+from tables.office.cells import title
+
+_NUMBER = re.compile(r"#\s*(\d{1,18})\)?\Z")
+_MOST_NAMED = 5
+
+
+def number_in(text: str) -> int | None:
+    """The 12 of `#12`, which is how the office names a row for certain."""
+    match = _NUMBER.search(text)
+    return int(match[1]) if match else None
+
+
+def players_like(text: str) -> Q:
+    if (number := number_in(text)) is not None:
+        return Q(pk=number) | Q(name_key=name_key(text))
+    return Q(name_key__contains=name_key(text))
+
+
+def tables_like(text: str) -> Q:
+    if (number := number_in(text)) is not None:
+        return Q(pk=number) | Q(name=text)
+    if link := re.search(r"/tables/([\w-]+)", text):
+        return Q(slug=link[1])
+    # SQLite folds the case of ASCII alone, and the tables that have names are few.
+    named = Table.objects.filter(private=False).values_list("pk", "name")
+    return Q(slug=text) | Q(pk__in=[pk for pk, name in named if name_key(text) in name_key(name)])
+
+
+class ReasonField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Reason"),
+            max_length=500,
+            widget=forms.Textarea(attrs={"rows": 2}),
+            help_text=_("Kept for good in the staff log. Leave out personal details."),
+            error_messages={"required": _("Say why you are doing this.")},
+        )
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        return text if name_key(text) else ""  # Invisible characters are no reason.
+
+
+class WholeField(forms.IntegerField):
+    """Django's own reads `1.000` as 1."""
+
+    def to_python(self, value: Any) -> int | None:
+        if re.search(r"[.,]\d{3}", str(value)):
+            raise ValidationError(gettext("Type a whole number, with no point or comma."))
+        return super().to_python(value)
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"})
+
+    def validate(self, value: date | None) -> None:
+        if value and not 2000 <= value.year < 3000:
+            raise ValidationError(gettext("Type the year in full, such as 2026."))
+
+
+class PlayerField(forms.CharField):
+    """A name, part of one, or `#12`, cleaned to the one player that it means."""
+
+    def clean(self, value: Any) -> Player | None:
+        if not (text := super().clean(value)):
+            return None
+        number = number_in(text)
+        exact = Player.objects.filter(Q(pk=number) if number else Q(name_key=name_key(text)))
+        return exact.first() or _the_one(Player.objects.filter(players_like(text)), text)
+
+
+class TableField(forms.CharField):
+    """A name, part of one, a link or `#12`, cleaned to the one table that it means."""
+
+    def clean(self, value: Any) -> Table | None:
+        if not (text := super().clean(value)):
+            return None
+        alike, number = Table.objects.filter(tables_like(text)), number_in(text)
+        exact = [t for t in alike if t.pk == number or name_key(t.name) == name_key(text)]
+        return exact[0] if len(exact) == 1 else _the_one(alike, text)
+
+
+def _the_one(matches: QuerySet[Any], text: str) -> Any:
+    found = list(matches.order_by("pk")[:_MOST_NAMED])
+    if not found:
+        raise ValidationError(gettext("Nothing matches “%(text)s”.") % {"text": text})
+    if len(found) > 1:
+        names = ", ".join(f"{title(row)} #{row.pk}" for row in found)
+        raise ValidationError(
+            gettext("Several match, such as %(names)s. Type the whole name, or # and the number.")
+            % {"names": names}
+        )
+    return found[0]
+
+
+class RoundField(forms.CharField):
+    """A round's id or link, the start of its id, or its number, cleaned to a filter on rounds."""
+
+    def clean(self, value: Any) -> Q | None:
+        if not (text := super().clean(value).lower().removeprefix("#").strip()):
+            return None
+        digits = text.replace("-", "")
+        if whole := re.search(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])", digits):
+            return Q(pk=UUID(whole[0]))
+        found = Q()
+        if re.fullmatch(r"[0-9a-f]{6,31}", digits):
+            found |= Q(pk__range=(UUID(digits.ljust(32, "0")), UUID(digits.ljust(32, "f"))))
+        if re.fullmatch(r"\d{1,12}", text):
+            # Rounds are indexed by table and number together.
+            numbered = Round.objects.filter(table__in=Table.objects.all(), number=int(text))
+            found |= Q(pk__in=numbered)
+        if not found:
+            raise ValidationError(
+                gettext("Type a round's id, link or number. Names go under Player or Table.")
+            )
+        return found

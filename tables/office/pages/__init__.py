@@ -1,0 +1,1 @@
+"""One ModelAdmin for each entry in the menu."""

@@ -1,0 +1,126 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.base.spreadsheets import Row, in_chips
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from tables.models import Round
+from tables.office import cells
+from tables.office.acts.base import act_view
+from tables.office.acts.players import Adjust, Reinstate, Rename, ResetPassword, Suspend
+from tables.office.acts.staff import AddStaff, SetRole
+from tables.office.cells import Column, chips, column
+from tables.office.fields import players_like
+from tables.office.lists import ANY, Search
+from tables.office.pages.base import Pages
+from tables.office.roles import role_of, staff_of
+
+RECENT = 10
+_GUEST = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+_PERSON = Q(is_active=True, is_bot=False)
+_KINDS = {
+    "account": (_("Accounts"), _PERSON & ~_GUEST),
+    "guest": (_("Guests"), _PERSON & _GUEST),
+    "suspended": (_("Suspended"), Q(suspended=True)),
+    "staff": (_("Staff"), Q(is_staff=True)),
+    "bot": (_("House bots"), Q(is_bot=True)),
+    "deleted": (_("Deleted"), Q(is_active=False)),
+}
+
+
+class PlayerSearch(Search):
+    q = forms.CharField(label=_("Name"))
+    kind = forms.ChoiceField(
+        label=_("Kind"), choices=[*ANY, *((key, kind[0]) for key, kind in _KINDS.items())]
+    )
+
+    def narrow(self, rows: QuerySet[Player], asked: dict[str, Any]) -> QuerySet[Player]:
+        return rows.filter(
+            players_like(asked["q"]) if asked["q"] else Q(),
+            _KINDS[asked["kind"]][1] if asked["kind"] else Q(),
+        ).order_by("-pk")
+
+
+def _kind(player: Player) -> str:
+    if not player.is_active:
+        return gettext("Deleted")
+    if player.is_bot:
+        return gettext("House bot")
+    if player.is_staff:
+        return gettext("Staff: %(role)s") % {"role": role_of(player).label}
+    return gettext("Guest") if player.is_guest else gettext("Account")
+
+
+def _standing(player: Player) -> str:
+    suspended = [cells.badge(gettext("Suspended"), "red")] if player.suspended else []
+    return cells.listed([_kind(player), *suspended], " ")
+
+
+class PlayerPages(Pages):
+    search = PlayerSearch
+    acts = (Adjust, Rename, ResetPassword, SetRole, Reinstate, Suspend)
+    log_key = "player"
+    exports = True
+    add_label = AddStaff.label
+    change_form_template = "office/player.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return Player.objects.select_related("wallet").prefetch_related("groups")
+
+    def columns(self, staff: Player) -> list[Column]:
+        return [
+            column(gettext("Name"), cells.title, order="name_key"),
+            column(gettext("Number"), lambda row: f"#{row.pk}"),
+            column(gettext("Kind"), _standing),
+            column(gettext("Joined"), lambda row: cells.moment(row.joined_at), order="pk"),
+            column(gettext("Last played"), lambda row: cells.moment(row.visit_seen_at)),
+            column(
+                gettext("Balance"),
+                lambda row: chips(row.wallet.balance),
+                figure=True,
+                order="wallet__balance",
+            ),
+        ]
+
+    def page(self, staff: Player, row: Player) -> dict[str, Any]:
+        return {
+            "facts": super().page(staff, row)["facts"][1:],
+            "conflict": Rename(staff, row).conflict(),
+            "seats": row.seats.select_related("table"),
+            "bets": row.bets.select_related("round__table").order_by("-pk")[:RECENT],
+            "transfers": row.wallet.transfers.order_by("-pk")[:RECENT],
+            "rounds_url": cells.list_of(Round, player=row),
+            "transfers_url": cells.list_of(Transfer, player=row),
+        }
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return staff_of(request).is_superuser
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        # Django would take "save as new" on a player's page for its own form to add one.
+        if object_id is None or "_saveasnew" in request.POST:
+            return act_view(request, AddStaff, None, back=cells.list_of(Player, kind="staff"))
+        return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def sheet(self, rows: QuerySet[Player]) -> tuple[Row, Iterable[Row]]:
+        header = [
+            *(gettext("Number"), gettext("Name"), gettext("Kind"), gettext("Suspended")),
+            *(gettext("Joined (UTC)"), gettext("Last played (UTC)"), gettext("Balance")),
+        ]
+        return header, (
+            [
+                *(row.pk, cells.title(row), _kind(row)),
+                gettext("Yes") if row.suspended else gettext("No"),
+                *(row.joined_at, row.visit_seen_at, in_chips(row.wallet.balance)),
+            ]
+            for row in rows.iterator(500)
+        )

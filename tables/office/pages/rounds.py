@@ -1,0 +1,108 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.db.models import F, Prefetch, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.base.spreadsheets import Row, in_chips
+from casino.players.models import Player
+from tables.models import Bet, Round
+from tables.office import cells, disputes
+from tables.office.acts.tables import Void
+from tables.office.cells import Column, chips, column, link
+from tables.office.fields import PlayerField, RoundField, TableField
+from tables.office.lists import ANY, Search, chosen, day_fields, within_days
+from tables.office.pages.base import Pages
+
+
+class RoundSearch(Search):
+    q = RoundField(label=_("Id, link or number"))
+    player = PlayerField(label=_("Player"))
+    table = TableField(label=_("Table"))
+    status = forms.ChoiceField(label=_("Status"), choices=[*ANY, *Round.Status.choices])
+    first, last = day_fields()
+
+    def narrow(self, rows: QuerySet[Round], asked: dict[str, Any]) -> QuerySet[Round]:
+        rows = rows.filter(asked["q"] or Q(), chosen(table=asked["table"], status=asked["status"]))
+        if asked["status"] in (Round.Status.BETTING, Round.Status.PLAYING):
+            rows = rows.filter(finished_at=None)  # Says the same in a way that has an index.
+        elif not (asked["q"] or asked["status"]):
+            # Every idle table has a round that no one has bet on.
+            rows = rows.exclude(finished_at=None, since=None)
+        if not asked["player"]:
+            newest = F("finished_at").desc(nulls_first=True)
+            return rows.filter(within_days("finished_at", asked)).order_by(newest, "pk")
+        # Asked of the bets, which are in order for each player and far smaller than rounds.
+        bets = within_days("stakes__finished_at", asked)
+        bets &= chosen(stakes__player=asked["player"], stakes__void=asked["status"] == "void")
+        return rows.filter(bets).order_by("-stakes__id")
+
+
+def _status(round_: Round) -> str:
+    tones: dict[str, str] = {Round.Status.SETTLED: "", Round.Status.VOID: "red"}
+    return cells.badge(round_.get_status_display(), tones.get(round_.status, "good"))
+
+
+def _staked(round_: Round) -> int:
+    return sum(bet.staked or bet.stake for bet in round_.stakes.all())
+
+
+def _players_net(round_: Round) -> int | None:
+    return sum(bet.net or 0 for bet in round_.stakes.all()) if round_.finished else None
+
+
+class RoundPages(Pages):
+    search = RoundSearch
+    acts = (Void,)
+    log_key = "round"
+    exports = True
+    change_form_template = "office/round.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Round]:
+        bets = Prefetch("stakes", Bet.objects.select_related("player").order_by("seat"))
+        return Round.objects.select_related("table").prefetch_related(bets)
+
+    def columns(self, staff: Player) -> list[Column]:
+        return [
+            column(gettext("Round"), str),
+            column(gettext("Table"), lambda row: link(staff, row.table)),
+            column(gettext("Status"), _status),
+            column(gettext("Finished"), lambda row: cells.moment(row.finished_at)),
+            column(
+                gettext("Players"),
+                lambda row: cells.listed(link(staff, bet.player) for bet in row.stakes.all()),
+            ),
+            column(gettext("Staked"), lambda row: chips(_staked(row)), figure=True),
+            column(
+                gettext("Players' result"), lambda row: chips(_players_net(row), True), figure=True
+            ),
+        ]
+
+    def page(self, staff: Player, row: Round) -> dict[str, Any]:
+        void = Void(staff, row)
+        return {
+            "title": void.subject(),
+            "status": _status(row),
+            "dispute": disputes.dispute(row),
+            "no_void": (void.conflict() or void.obstacle()) if void.permitted() else "",
+        }
+
+    def sheet(self, rows: QuerySet[Round]) -> tuple[Row, Iterable[Row]]:
+        header = [
+            *(gettext("Id"), gettext("Table"), gettext("Round"), gettext("Status")),
+            *(gettext("Dealt (UTC)"), gettext("Finished (UTC)"), gettext("Players")),
+            *(gettext("Staked"), gettext("Players' result")),
+        ]
+        light = rows.defer("rules", "terms", "bets", "moves", "result")
+        return header, (
+            [
+                *(row.pk, cells.title(row.table), row.number, row.get_status_display()),
+                *(row.dealt_at, row.finished_at),
+                ", ".join(cells.title(bet.player) for bet in row.stakes.all()),
+                *(in_chips(_staked(row)), in_chips(_players_net(row))),
+            ]
+            for row in light.iterator(500)
+        )

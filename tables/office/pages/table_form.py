@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.base.amounts import ChipsField
+from casino.rules.game import SEATS
+from tables.models import RuleSet, Table
+from tables.models.tables import Terms
+from tables.office.edges import Edge
+from tables.office.fields import WholeField
+from tables.office.pages.base import ReasonedForm
+
+SETTINGS = ("name", "slug", "rule_set", "seat_count", "bots", *Terms._fields)
+_DANISH = str.maketrans({"æ": "ae", "ø": "oe", "å": "aa"})
+
+
+class RuleSetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: RuleSet) -> str:
+        edge = Edge.of(obj)
+        words = (
+            gettext("%(name)s (favours the player: house edge %(edge)s)")
+            if edge.favours_player
+            else gettext("%(name)s (house edge %(edge)s)")
+        )
+        return words % {"name": obj, "edge": edge}
+
+
+class AddressField(forms.SlugField):
+    """Takes any text, which the form then tidies into a slug."""
+
+    default_validators = []
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs | {"required": False})
+
+
+def _timer(label: Any, help_text: Any) -> WholeField:
+    return WholeField(label=label, help_text=help_text, min_value=1, max_value=3600)
+
+
+class TableForm(ReasonedForm):
+    rule_set = RuleSetField(RuleSet.objects.all(), label=_("Rule set"), empty_label=None)
+    min_stake = ChipsField(label=_("Lowest stake"), help_text=_("In whole chips."))
+    max_stake = ChipsField(label=_("Highest stake"), help_text=_("In whole chips."))
+    seat_count = WholeField(label=_("Seats"), min_value=1, max_value=SEATS)
+    betting_seconds = _timer(_("Seconds to bet"), _("Counted from the first bet."))
+    decision_seconds = _timer(_("Seconds for a decision"), _("Then the table stands."))
+    lone_seconds = _timer(_("Seconds for a lone player"), _("While no one else is seated."))
+
+    class Meta:
+        model = Table
+        fields = SETTINGS
+        field_classes = {"bots": WholeField, "slug": AddressField}
+        help_texts = {
+            "slug": _("The end of the table's link, for good. Leave it empty to use the name."),
+            "bots": _("They play while someone watches."),
+        }
+
+    def clean_slug(self) -> str:
+        typed = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
+        slug = slugify(typed.lower().translate(_DANISH))
+        if not slug:
+            raise ValidationError(gettext("Type an address with letters from a to z, or digits."))
+        return slug
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("bots", 0) >= self.cleaned_data.get("seat_count", SEATS + 1):
+            self.add_error("bots", gettext("Leave at least one seat for a person."))

@@ -1,0 +1,142 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from tables.live.audience import audience
+from tables.models import Round, Seat, Table
+from tables.office import cells, floor, log
+from tables.office.acts.base import act_view
+from tables.office.acts.tables import Close, FreeSeat, Pause, Reopen
+from tables.office.cells import Column, chips, column, link
+from tables.office.edges import Edge
+from tables.office.fields import tables_like
+from tables.office.lists import ANY, Search, chosen
+from tables.office.models import Entry
+from tables.office.pages.base import EditedPages
+from tables.office.pages.table_form import SETTINGS, TableForm
+from tables.office.roles import staff_of
+from tables.opening import open_table
+from tables.play.state import TableState
+from tables.play.step import step
+
+
+class TableSearch(Search):
+    q = forms.CharField(label=_("Name or link"))
+    status = forms.ChoiceField(
+        label=_("Status"), choices=[*ANY, *Table.Status.choices, ("stuck", _("Stuck"))]
+    )
+    kind = forms.ChoiceField(
+        label=_("Kind"), choices=[*ANY, ("public", _("Public")), ("private", _("Private"))]
+    )
+
+    def narrow(self, rows: QuerySet[Table], asked: dict[str, Any]) -> QuerySet[Table]:
+        return rows.filter(
+            tables_like(asked["q"]) if asked["q"] else Q(),
+            floor.stuck() if asked["status"] == "stuck" else chosen(status=asked["status"]),
+            Q(private=asked["kind"] == "private") if asked["kind"] else Q(),
+        ).order_by("private", "-pk")
+
+
+def live_columns(staff: Player) -> list[Column]:
+    """What the list shares with the dashboard."""
+    return [
+        column(gettext("Status"), floor.status),
+        column(gettext("Phase"), lambda t: floor.phase(t) and link(staff, t.round, floor.phase(t))),
+        column(gettext("Players"), lambda t: f"{t.people} / {t.seat_count}", figure=True),
+        column(gettext("Watching"), lambda t: audience.watching(t.slug), figure=True),
+        column(
+            gettext("Stakes"), lambda t: f"{chips(t.min_stake)}–{chips(t.max_stake)}", figure=True
+        ),
+        column(gettext("Rule set"), _rule_set),
+    ]
+
+
+def _rule_set(table: Table) -> str:
+    if not Edge.of(table.rule_set).favours_player:
+        return table.rule_set.title
+    return format_html("{} {}", table.rule_set, cells.badge(gettext("Favours the player"), "red"))
+
+
+class TablePages(EditedPages):
+    form = TableForm
+    search = TableSearch
+    acts = (Pause, Reopen, Close)
+    log_key = "table"
+    add_label = _("New table")
+    change_form_template = "office/table.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        return floor.with_people(Table.objects.all())
+
+    def columns(self, staff: Player) -> list[Column]:
+        return [column(gettext("Table"), cells.title, order="name"), *live_columns(staff)]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
+        names = ("name", "slug") if obj is None else () if obj.private else ("name",)
+        seats = ("seat_count",) if obj and obj.private else ("seat_count", "bots")
+        timers = ("betting_seconds", "decision_seconds", "lone_seconds")
+        return [
+            (gettext("Game"), {"fields": (*names, "rule_set")}),
+            (gettext("Stakes and seats"), {"fields": ("min_stake", "max_stake", *seats)}),
+            (gettext("Timers"), {"fields": timers}),
+            (None, {"fields": ("reason",)}),
+        ]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {}
+
+    def page(self, staff: Player, row: Table) -> dict[str, Any]:
+        seats = row.seats.select_related("player").order_by("number")
+        may_free = staff.has_perm(FreeSeat.permission)
+        columns: list[Any] = live_columns(staff)[:4]
+        return {
+            "facts": [(each.short_description, each(row)) for each in columns],
+            "settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in SETTINGS],
+            "seats": [(s, may_free and not (s.player.is_bot or s.leaving)) for s in seats],
+            "edge": Edge.of(row.rule_set),
+            "stuck_since": floor.stuck_since(row),
+            "rounds_url": cells.list_of(Round, table=row),
+        }
+
+    def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
+        staff, reason = staff_of(request), form.cleaned_data["reason"]
+        fields = {name: getattr(obj, name) for name in SETTINGS if name in form.fields}
+        after = log.values_of(obj, fields)
+        if not change:
+            table = open_table(**fields)
+            obj.pk = table.pk
+            return log.note(staff, Entry.Action.ADD_TABLE, reason, {}, after, table=table)
+
+        def edit(state: TableState) -> None:
+            was, now = log.difference(log.values_of(state.table, fields), after)
+            state.change(state.table, **fields)
+            if now:
+                log.note(staff, Entry.Action.EDIT_TABLE, reason, was, now, table=state.table)
+
+        step(obj.slug, edit)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.free_seat_view)
+        free = path("<int:table_id>/seats/<int:seat_id>/free/", view, name="tables_table_free")
+        return [free, *super().get_urls()]
+
+    def free_seat_view(self, request: HttpRequest, table_id: int, seat_id: int) -> HttpResponse:
+        """A seat's id is one sitting, so whoever sits down next is never freed by mistake."""
+        if not staff_of(request).has_perm(FreeSeat.permission):
+            raise PermissionDenied
+        back = reverse("admin:tables_table_change", args=[table_id])
+        seat = Seat.objects.select_related("table__round", "player").filter(pk=seat_id).first()
+        if seat is None or seat.table_id != table_id:
+            messages.warning(request, gettext("That player has left the seat already."))
+            return redirect(back)
+        return act_view(request, FreeSeat, seat, back)

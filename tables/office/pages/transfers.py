@@ -1,0 +1,71 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.base.spreadsheets import Row, in_chips
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from tables.models import Round
+from tables.office import cells
+from tables.office.cells import Column, chips, column, link
+from tables.office.fields import PlayerField, RoundField
+from tables.office.lists import ANY, Search, chosen, day_fields, within_days
+from tables.office.pages.base import Pages
+
+
+class TransferSearch(Search):
+    player = PlayerField(label=_("Player"))
+    round = RoundField(label=_("Round"))
+    kind = forms.ChoiceField(label=_("Kind"), choices=[*ANY, *Transfer.Kind.choices])
+    first, last = day_fields()
+
+    def narrow(self, rows: QuerySet[Transfer], asked: dict[str, Any]) -> QuerySet[Transfer]:
+        if asked["round"]:
+            rows = rows.filter(cause__in=Round.objects.filter(asked["round"]).values("pk"))
+        wallet = asked["player"] and asked["player"].wallet_id
+        rows = rows.filter(chosen(wallet=wallet, kind=asked["kind"]), within_days("at", asked))
+        return rows.order_by("-pk")
+
+
+class TransferPages(Pages):
+    search = TransferSearch
+    exports = True
+    list_display_links = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Transfer]:
+        return Transfer.objects.select_related("wallet__player")
+
+    def columns(self, staff: Player) -> list[Column]:
+        return [
+            column(gettext("Time"), lambda row: cells.moment(row.at)),
+            column(gettext("Player"), lambda row: link(staff, row.wallet.player)),
+            column(gettext("Kind"), lambda row: row.get_kind_display()),
+            column(
+                gettext("Round"),
+                lambda row: row.cause and link(staff, Round(pk=row.cause), row.cause.hex[:8]),
+            ),
+            column(gettext("Amount"), lambda row: chips(row.amount, True), figure=True),
+            column(gettext("Balance after"), lambda row: chips(row.balance), figure=True),
+        ]
+
+    def page(self, staff: Player, row: Transfer) -> dict[str, Any]:
+        title = gettext("Transfer %(number)s") % {"number": row.pk}
+        return super().page(staff, row) | {"title": title}
+
+    def sheet(self, rows: QuerySet[Transfer]) -> tuple[Row, Iterable[Row]]:
+        header = [
+            *(gettext("Number"), gettext("Time (UTC)"), gettext("Player"), gettext("Kind")),
+            *(gettext("Round"), gettext("Amount"), gettext("Balance after")),
+        ]
+        return header, (
+            [
+                *(row.pk, row.at, cells.title(row.wallet.player), row.get_kind_display()),
+                *(row.cause, in_chips(row.amount), in_chips(row.balance)),
+            ]
+            for row in rows.iterator(500)
+        )

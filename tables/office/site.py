@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from tables.models import Room, Round, RuleSet, Table
+from tables.office import cells
+from tables.office.dashboard import dashboard
+from tables.office.models import Entry
+from tables.office.pages.players import PlayerPages
+from tables.office.pages.room import RoomPages
+from tables.office.pages.rounds import RoundPages
+from tables.office.pages.rule_sets import RuleSetPages
+from tables.office.pages.staff_log import LogPages
+from tables.office.pages.tables import TablePages
+from tables.office.pages.transfers import TransferPages
+from tables.office.roles import staff_of
+
+MENU = {
+    Table: TablePages,
+    Round: RoundPages,
+    Player: PlayerPages,
+    Transfer: TransferPages,
+    RuleSet: RuleSetPages,
+    Room: RoomPages,
+    Entry: LogPages,
+}
+# These answer for any model, registered or not, and no page here uses them.
+_UNUSED_VIEWS = {"autocomplete", "view_on_site"}
+
+
+class Office(admin.AdminSite):
+    site_header = site_title = _("Back office")
+    index_title = _("Dashboard")
+    password_change_template = "admin/password_change.html"
+    logout_template = "admin/logged_out.html"
+
+    def __init__(self) -> None:
+        super().__init__()
+        for model, pages in MENU.items():
+            self.register(model, pages)
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return super().has_permission(request) and not staff_of(request).suspended
+
+    def get_urls(self) -> list[Any]:
+        return [url for url in super().get_urls() if getattr(url, "name", "") not in _UNUSED_VIEWS]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []  # Staff need not know which app a model is in; the menu is one list.
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context = super().each_context(request)
+        if context["has_permission"]:
+            context["room"] = Room.objects.get()
+            context["menu"] = [
+                (capfirst(model._meta.verbose_name_plural), cells.list_of(model))
+                for model in MENU
+                if cells.may_view(staff_of(request), model)
+            ]
+        return context
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().index(request, dashboard(request))
+
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return redirect("admin:index")
