@@ -3,7 +3,6 @@
 import os
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -11,15 +10,17 @@ from django.urls import path, re_path
 from servestatic import ServeStaticASGI
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
-# Django's own ASGI handler starts a thread, and so a database connection, for every request.
-pages: Any = get_wsgi_application()
+pages = get_wsgi_application()
 
+from casino.server.bridge import Bridge  # noqa: E402
+from casino.server.probes import Probes  # noqa: E402
 from tables.grading.queue import grade_rounds  # noqa: E402
+from tables.housekeeping import tidy_up  # noqa: E402
 from tables.live import sockets  # noqa: E402
 from tables.live.chores import Chore  # noqa: E402
 from tables.live.lifespan import Lifespan  # noqa: E402
 
-CHORES: list[Chore] = [Chore(grade_rounds, every_seconds=2)]
+CHORES: list[Chore] = [Chore(tidy_up, every_seconds=3600), Chore(grade_rounds, every_seconds=2)]
 
 SOCKETS: list[Any] = [
     path("ws/tables/<slug:slug>/", sockets.table_socket),  # type: ignore[arg-type]
@@ -30,7 +31,7 @@ SOCKETS: list[Any] = [
 application = ProtocolTypeRouter(
     {
         "http": ServeStaticASGI(
-            WSGIMiddleware(pages, workers=settings.REQUEST_THREADS),
+            Probes(Bridge(pages)),
             root=settings.STATIC_ROOT,
             prefix=settings.STATIC_URL,
             immutable_file_test=r"\.[0-9a-f]{12}\.\w+$",

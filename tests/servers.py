@@ -7,7 +7,10 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.stacking import Stack
 
@@ -74,11 +77,26 @@ class Server:
 
     def stop(self, how=signal.SIGTERM):
         if self.process.poll() is None:
+            workers = self.workers()
             self.process.send_signal(how)
             try:
                 self.process.wait(20)
             finally:
                 self.process.kill()
+            # They end by themselves, and until they have the port is not free.
+            patience = time.monotonic() + 20
+            while any(map(_running, workers)):
+                assert time.monotonic() < patience, "a worker outlived its server"
+                time.sleep(0.05)
+
+    def workers(self):
+        """Forked, so they have the server's own command line. A lone process has none."""
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "--workers" in child.cmdline():
+                    found.append(child)
+        return found
 
     def kill(self):
         self.stop(signal.SIGKILL)
@@ -94,3 +112,9 @@ class Server:
         done = self.command("shell", "--verbosity", "0", "--command", code)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
+
+
+def _running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -1,21 +1,95 @@
-"""Limits on how often something may happen."""
+"""Limits on how often something may happen.
 
+Workers share their counts through Redis. Each also counts for itself, and that count holds
+while Redis is away.
+"""
+
+import ipaddress
+import logging
 import threading
 import time
-from collections import Counter
+from contextlib import suppress
+from functools import cache
 
+from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+_MINUTE = 60
+_PATIENCE_SECONDS = 0.5
 _lock = threading.Lock()
-_minute = 0
-_counts: Counter[str] = Counter()
+# By key: when its minute ends, and its count. The first to end comes first.
+_counts: dict[str, tuple[float, int]] = {}
 
 
 def allow(what: str, who: object, per_minute: int) -> bool:
-    """Count one more of `what` by `who`, and say whether it is within this minute's limit."""
-    global _minute
-    key, minute = f"{what}:{who}", int(time.time() // 60)
+    """Count one more of `what` by `who`, and say whether it is within the limit.
+
+    A minute runs from the first one counted.
+    """
+    key = f"{what}:{household(str(who))}"
+    if _count_here(key) > per_minute:
+        return False
+    return not settings.REDIS_URL or _shared(settings.REDIS_URL).count(key) <= per_minute
+
+
+def household(address: str) -> str:
+    """One IPv6 customer holds a whole /64, and can send from any address in it."""
+    if ":" in address:
+        with suppress(ValueError):
+            parsed = ipaddress.IPv6Address(address)
+            return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    return address
+
+
+def _count_here(key: str) -> int:
     with _lock:
-        if minute != _minute:
-            _minute = minute
-            _counts.clear()
-        _counts[key] += 1
-        return _counts[key] <= per_minute
+        now = time.monotonic()
+        while _counts and _counts[oldest := next(iter(_counts))][0] <= now:
+            del _counts[oldest]
+        ends, count = _counts.get(key, (now + _MINUTE, 0))
+        _counts[key] = ends, count + 1
+        return count + 1
+
+
+class _SharedCounts:
+    def __init__(self, url: str) -> None:
+        # Imported here: it comes with the scale extra.
+        import redis
+        from redis.backoff import NoBackoff
+        from redis.retry import Retry
+
+        self._errors = redis.RedisError, OSError
+        self._away = threading.Lock()
+        self._redis = redis.Redis.from_url(
+            url,
+            socket_timeout=_PATIENCE_SECONDS,
+            socket_connect_timeout=_PATIENCE_SECONDS,
+            retry=Retry(NoBackoff(), 0),
+        )
+
+    def count(self, key: str) -> int:
+        """0 while Redis is away. Only a thread in the background waits for it to return."""
+        if self._away.locked():
+            return 0
+        key = f"{settings.REDIS_PREFIX}:{key}"
+        try:
+            batch = self._redis.pipeline()
+            batch.set(key, 0, ex=_MINUTE, nx=True)
+            batch.incr(key)
+            return int(batch.execute()[1])
+        except self._errors as error:
+            if self._away.acquire(blocking=False):
+                logger.warning("Redis is away, so each worker keeps its own limits: %s", error)
+                threading.Thread(target=self._await_return, name="throttle", daemon=True).start()
+            return 0
+
+    def _await_return(self) -> None:
+        while True:
+            time.sleep(1)
+            with suppress(*self._errors):
+                self._redis.ping()
+                return self._away.release()
+
+
+_shared = cache(_SharedCounts)

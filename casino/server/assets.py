@@ -6,7 +6,10 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
+from filelock import FileLock
 from servestatic.storage import CompressedManifestStaticFilesStorage
+
+from casino.base.environment import open_folder
 
 # The libraries ship these too, and no page uses them.
 _UNUSED = ["htmax-*", "htmx-4*", "django_htmx/ext/*"]
@@ -23,7 +26,11 @@ def collect() -> None:
         for name, storage in sorted(finder.list(_UNUSED), key=lambda found: found[0]):
             digest.update(name.encode() + Path(storage.path(name)).read_bytes())
     stamp = settings.DATA_DIR / "static.sha256"
-    collected = (Path(settings.STATIC_ROOT) / "staticfiles.json").exists() and stamp.exists()
-    if not collected or stamp.read_text() != digest.hexdigest():
+    # Servers on PostgreSQL may share a data folder, and start at once.
+    with FileLock(open_folder(settings.DATA_DIR) / "static.lock"):
+        collected = (Path(settings.STATIC_ROOT) / "staticfiles.json").exists() and stamp.exists()
+        if collected and stamp.read_text() == digest.hexdigest():
+            return
+        stamp.unlink(missing_ok=True)
         call_command("collectstatic", interactive=False, clear=True, ignore=_UNUSED, verbosity=0)
         stamp.write_text(digest.hexdigest())

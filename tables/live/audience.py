@@ -1,12 +1,12 @@
-"""How many watch each table, in this worker and in the others."""
+"""Sockets counted by table and by address, in this worker and in the others."""
 
 import time
 
 # Workers report more often than this, so a silent one is dead.
-REPORT_LASTS = 6.0
+REPORT_LASTS = 4.0
 
 
-class Audience:
+class Tally:
     def __init__(self) -> None:
         self.here: dict[str, int] = {}
         self._elsewhere: dict[str, tuple[float, dict[str, int]]] = {}
@@ -17,10 +17,15 @@ class Audience:
         alive = {name: report for name, report in self._elsewhere.items() if report[0] > now}
         self._elsewhere = alive | {worker: (now + REPORT_LASTS, counts)}
 
-    def watching(self, slug: str) -> int:
+    def total(self, key: str) -> int:
         now = time.monotonic()
         reports = (counts for until, counts in self._elsewhere.values() if until > now)
-        return self.here.get(slug, 0) + sum(counts.get(slug, 0) for counts in reports)
+        return self.here.get(key, 0) + sum(counts.get(key, 0) for counts in reports)
+
+
+class Audience(Tally):
+    def watching(self, slug: str) -> int:
+        return self.total(slug)
 
 
 audience = Audience()

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
+from django.db import InterfaceError, OperationalError
+
 from tables.live.threads import Threads
 
 logger = logging.getLogger(__name__)
@@ -21,6 +23,8 @@ class Chore(NamedTuple):
         while True:
             try:
                 await _thread.run(self.job)
+            except (InterfaceError, OperationalError) as error:
+                logger.warning("The chore %s could not finish: %s", self.job.__name__, error)
             except Exception:
                 logger.exception("The chore %s failed", self.job.__name__)
             await asyncio.sleep(self.every_seconds)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.core.exceptions import DisallowedHost
+from django.core.exceptions import SuspiciousOperation
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 from django.middleware.csrf import CsrfViewMiddleware, get_token
@@ -20,18 +20,24 @@ from tables.live.viewers import Viewer
 from tables.staging import purse_of
 
 
+class Unwelcome(Exception):
+    pass
+
+
 def request_of(scope: dict[str, Any]) -> HttpRequest:
-    return ASGIRequest(scope | {"method": "GET"}, BytesIO())
+    """Raises Unwelcome unless it comes from one of the room's own pages, or from no page.
 
-
-def from_our_page(request: HttpRequest) -> bool:
-    """Browsers always name the origin; a script that names none holds no one else's cookies."""
+    Browsers always name the origin; a script that names none holds no one else's cookies.
+    """
     try:
-        host = request.get_host()
-        origin = request.META.get("HTTP_ORIGIN")
-        return origin is None or urlsplit(origin).netloc.lower() == host.lower()
-    except (DisallowedHost, ValueError):
-        return False
+        request = ASGIRequest(scope | {"method": "GET"}, BytesIO())
+        host, origin = request.get_host(), request.META.get("HTTP_ORIGIN")
+        request.GET  # noqa: B018  # Parsed here, where a query that cannot be is refused.
+        if origin is None or urlsplit(origin).netloc.lower() == host.lower():
+            return request
+    except (LookupError, SuspiciousOperation, ValueError):
+        pass
+    raise Unwelcome
 
 
 def stranger(request: HttpRequest) -> Viewer:

@@ -6,9 +6,12 @@ import time
 from collections.abc import Coroutine
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
+
 from casino.players.models import Player
 from tables import actions
 from tables.live.audience import audience
+from tables.live.door import Door
 from tables.live.relay import ROOM, Notice, Relay
 from tables.live.table_feed import TableFeed
 from tables.live.threads import lookups
@@ -29,6 +32,8 @@ class Hub:
     def __init__(self) -> None:
         self.feeds: dict[str, TableFeed] = {}
         self.relay = Relay(self._hear)
+        self.door = Door(self.relay)
+        self._resyncing = False
         self._opening: dict[str, asyncio.Task[Scene]] = {}
         self._stale: set[str] = set()
         self._reloading: set[str] = set()
@@ -74,7 +79,8 @@ class Hub:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
             self._beat()
-            if self.feeds:
+            if self.feeds and not self._resyncing:
+                self._resyncing = True
                 self._errand(self._resync())
 
     def _beat(self) -> None:
@@ -82,8 +88,9 @@ class Hub:
             del self.feeds[slug]
         self.relay.follow(map(_group, self.feeds))
         counts = {slug: count for slug, feed in self.feeds.items() if (count := feed.watchers)}
-        if counts or audience.here:
-            self.relay.send(ROOM, {"type": "audience", "counts": counts})
+        # Even when empty: the relay takes the echo as proof that it is still connected.
+        self.relay.send(ROOM, {"type": "audience", "counts": counts})
+        self.door.beat()
         audience.here = counts
         for feed in self.feeds.values():
             feed.beat()
@@ -109,6 +116,8 @@ class Hub:
     def _hear(self, notice: Notice) -> None:
         if notice["type"] == "audience":
             audience.hear(notice["worker"], notice["counts"])
+        elif notice["type"] == "door":
+            self.door.sockets.hear(notice["worker"], notice["counts"])
         elif notice["type"] == "player.changed":
             self._reconnect(notice["player"])
         elif (feed := self.feeds.get(notice["slug"])) and (
@@ -117,7 +126,11 @@ class Hub:
             self._reload(feed.slug)
 
     async def _resync(self) -> None:
-        for slug, version in await lookups.run(_versions, list(self.feeds)):
+        try:
+            versions = await lookups.run(_versions, list(self.feeds))
+        finally:
+            self._resyncing = False
+        for slug, version in versions:
             if feed := self.feeds.get(slug):
                 # These two states can end without any change to this table.
                 waiting = any(c.short or c.calculating for c in feed.scene.controls.values())
@@ -158,6 +171,8 @@ class Hub:
 async def _logged(work: Coroutine[Any, Any, Any]) -> None:
     try:
         await work
+    except (InterfaceError, OperationalError) as error:
+        logger.warning("The hub cannot reach the database: %s", error)
     except Exception:
         logger.exception("The hub could not read a table; its next resync will try again")
 

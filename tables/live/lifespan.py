@@ -1,9 +1,11 @@
 """Starts the hub and the clock with the server, and stops them with it."""
 
 import asyncio
-from collections.abc import Sequence
+import logging
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 
+from casino.base.metrics import meters
 from tables.live import outbox
 from tables.live.chores import Chore
 from tables.live.clock import Clock
@@ -13,6 +15,8 @@ from tables.live.sockets import Receive, Scope
 from tables.live.viewers import Send
 from tables.scene import Scene
 
+logger = logging.getLogger(__name__)
+
 
 class Lifespan:
     def __init__(self, chores: Sequence[Chore]) -> None:
@@ -20,6 +24,7 @@ class Lifespan:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
+        meters()  # Made once, before several threads can ask at the same moment.
         hub, lobby, clock = Hub(), LobbyFeed(), Clock()
         scope["state"].update(hub=hub, lobby=lobby, clock=clock)
 
@@ -29,11 +34,21 @@ class Lifespan:
 
         outbox.address = outbox.Address(asyncio.get_running_loop(), on_scene, hub.publish_identity)
         runners = (hub, hub.relay, lobby, clock, *self._chores)
-        tasks = [asyncio.create_task(runner.run()) for runner in runners]
+        tasks = [asyncio.create_task(_for_ever(runner.run)) for runner in runners]
         await send({"type": "lifespan.startup.complete"})
         await receive()
         outbox.address = None
         for task in tasks:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.wait(tasks, timeout=2)
         await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _for_ever(run: Callable[[], Awaitable[None]]) -> None:
+    """A task that raises would otherwise stop without a word."""
+    while True:
+        try:
+            await run()
+        except Exception:
+            logger.exception("%s failed, and starts again", run.__qualname__)
+        await asyncio.sleep(1)

@@ -7,7 +7,8 @@ import asyncio
 import logging
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -17,7 +18,9 @@ logger = logging.getLogger(__name__)
 Notice = dict[str, Any]
 ROOM = "room"
 _RENEW_SECONDS = 3600  # The in-memory layer forgets a group after a day.
-_PATIENCE_SECONDS = 2
+_PATIENCE_SECONDS = 3
+_SILENCE_SECONDS = 6
+_RETRY_SECONDS = 0.5
 
 
 class Relay:
@@ -29,6 +32,7 @@ class Relay:
         self._joined: set[str] = set()
         self._unsent: dict[tuple[str, object], Notice] = {}
         self._work = asyncio.Event()
+        self._heard_at = 0.0
 
     def follow(self, groups: Iterable[str]) -> None:
         self._wanted = {ROOM, *groups}
@@ -42,37 +46,45 @@ class Relay:
     async def run(self) -> None:
         while True:
             try:
-                channel = await self._layer.new_channel()
+                channel = await _promptly(self._layer.new_channel())
+                self._heard_at = time.monotonic()
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._listen(channel))
                     tasks.create_task(self._speak(channel))
             except Exception as error:
-                logger.warning("The channel layer is out of reach; trying again: %r", error)
-                self._joined.clear()
-                self._unsent.clear()
-                await asyncio.sleep(1)
-                await self._layer.flush()
+                cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+                logger.warning("The channel layer is out of reach; trying again: %r", cause)
+            self._joined.clear()
+            with suppress(Exception):
+                await _promptly(self._layer.flush())
+            await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self, channel: str) -> None:
         while True:
             notice = await self._layer.receive(channel)
+            self._heard_at = time.monotonic()
             if notice["worker"] != self.worker:
                 self._on_notice(notice)
 
     async def _speak(self, channel: str) -> None:
         renewed = time.monotonic()
-        while True:
+        # The hub reports every second, and the layer echoes it unless the subscription has died.
+        while time.monotonic() - self._heard_at < _SILENCE_SECONDS:
             self._work.clear()
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                for group in self._joined - self._wanted:
-                    await self._layer.group_discard(group, channel)
-                    self._joined.discard(group)
-                if time.monotonic() - renewed > _RENEW_SECONDS:
-                    renewed, self._joined = time.monotonic(), set()
-                for group in self._wanted - self._joined:
-                    await self._layer.group_add(group, channel)
-                    self._joined.add(group)
-                unsent, self._unsent = self._unsent, {}
-                for (group, _), notice in unsent.items():
-                    await self._layer.group_send(group, notice)
+            for group in self._joined - self._wanted:
+                await _promptly(self._layer.group_discard(group, channel))
+                self._joined.discard(group)
+            if time.monotonic() - renewed > _RENEW_SECONDS:
+                renewed, self._joined = time.monotonic(), set()
+            for group in self._wanted - self._joined:
+                await _promptly(self._layer.group_add(group, channel))
+                self._joined.add(group)
+            for key in list(self._unsent):
+                await _promptly(self._layer.group_send(key[0], self._unsent.pop(key)))
             await self._work.wait()
+        raise TimeoutError("nothing comes back from it")
+
+
+async def _promptly(work: Awaitable[Any]) -> Any:
+    async with asyncio.timeout(_PATIENCE_SECONDS):
+        return await work

@@ -1,21 +1,25 @@
-import ipaddress
+import gc
 import os
+import shutil
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connections
-from filelock import FileLock, Timeout
+from django.core.management import BaseCommand, CommandError
+from django.urls import get_resolver
 
-from casino.base.environment import open_folder
+from casino.base import environment, metrics
 from casino.players.models import Player
-from casino.server import assets
+from casino.server import assets, database, listening
+from casino.server.protocol import Protocol
+from casino.server.workers import supervise
 from tables.opening import open_room
+
+MOST_WORKERS = 64
 
 
 class Command(BaseCommand):
@@ -23,59 +27,102 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
-        parser.add_argument("--workers", type=int, default=1)
+        parser.add_argument("--workers", type=int, default=1, help="needs PostgreSQL and Redis")
+        parser.add_argument(
+            "--new-key",
+            action="store_true",
+            help="on PostgreSQL, make this server's secret key the room's, signing everyone out",
+        )
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
-        if workers != 1:
-            raise CommandError("Several workers need DATABASE_URL and REDIS_URL.")
-        try:
-            with FileLock(open_folder(settings.DATA_DIR) / "server.lock", timeout=0):
-                self._serve(host.strip(), port)
-        except Timeout:
-            raise CommandError(f"Another server is already using {settings.DATA_DIR}.") from None
+        _check_services(workers)
+        listening.allow_many_sockets()
+        host = host.strip().strip("[]") or "127.0.0.1"
+        with nullcontext() if settings.DATABASE_URL else database.embedded_folder():
+            listener = listening.listen(host, port)
+            if not listening.is_private(listener) and not environment.text("CASINO_HOSTS"):
+                settings.ALLOWED_HOSTS = ["*"]  # A LAN reaches one machine by many names.
+            self._prepare(options["new_key"])
+            if workers > 1:
+                _share_metrics(listener)
+            config = _load()
+            first, *others = listening.addresses(listener, host)
+            also = f" (and at {', '.join(others)})" if others else ""
+            self.stdout.write(f"Spanish Blackjack is at {first}{also}")
+            self.stdout.flush()
+            with suppress(KeyboardInterrupt):
+                if workers > 1:
+                    supervise(config, listener, workers)
+                else:
+                    uvicorn.Server(config).run([listener])
 
-    def _serve(self, host: str, port: int) -> None:
-        listener = _listen(host, port)
-        if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-            os.environ.setdefault("CASINO_HOSTS", "*")
-            settings.ALLOWED_HOSTS = os.environ["CASINO_HOSTS"].replace(",", " ").split()
-        call_command("migrate", interactive=False, verbosity=0)
-        open_room()
+    def _prepare(self, new_key: bool) -> None:
+        with database.migrated():
+            if settings.DATABASE_URL:
+                database.agree_on_key(replace=new_key)
+            open_room()
+            if not Player.objects.filter(is_superuser=True).exists():
+                self.stdout.write(
+                    f"There is no staff user yet. To create one: {_command()} createsuperuser"
+                )
+        if settings.DATABASE_URL:
+            database.limit_waiting()
         assets.collect()
-        if not Player.objects.filter(is_superuser=True).exists():
-            self.stdout.write(
-                f"There is no staff user yet. To create one: {_command()} createsuperuser"
-            )
-        connections.close_all()
-        config = uvicorn.Config(
-            "casino.asgi:application",
-            lifespan="on",
-            ws="websockets-sansio",
-            ws_per_message_deflate=False,
-            ws_max_size=settings.SOCKET_MESSAGE_BYTES,
-            log_level="warning",
-            access_log=False,
-            server_header=False,
-            timeout_graceful_shutdown=5,
+
+
+def _check_services(workers: int) -> None:
+    if not 1 <= workers <= MOST_WORKERS:
+        raise CommandError(f"--workers must be 1 to {MOST_WORKERS}, not {workers}.")
+    if workers > 1 and not (settings.DATABASE_URL and settings.REDIS_URL):
+        raise CommandError(
+            "Several workers need both DATABASE_URL and REDIS_URL: they lock tables in PostgreSQL "
+            "and tell each other of changes through Redis. The embedded database takes one worker."
         )
-        config.load()
-        shown = f"[{host}]" if ":" in host else host
-        self.stdout.write(f"Spanish Blackjack is at http://{shown}:{listener.getsockname()[1]}/")
-        self.stdout.flush()
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+    if settings.DATABASE_URL and not settings.REDIS_URL:
+        raise CommandError(
+            "DATABASE_URL is set but REDIS_URL is not. Set both or neither: servers that share "
+            "PostgreSQL need Redis to share changes and limits."
+        )
+    if settings.REDIS_URL and not settings.DATABASE_URL:
+        raise CommandError(
+            "REDIS_URL is set but DATABASE_URL is not. Set both or neither: the embedded database "
+            "takes one process, which has no use for Redis."
+        )
+    if workers > 1 and not hasattr(os, "fork"):
+        raise CommandError("This system cannot fork workers. Start several servers instead.")
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+def _share_metrics(listener: socket.socket) -> None:
+    # By address, so that a restart clears its own files and no other running server's.
+    name = "-".join(map(str, [socket.gethostname(), *listener.getsockname()[:2]]))
+    folder = settings.DATA_DIR / "metrics" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    os.environ[metrics.SHARED_FOLDER] = str(environment.open_folder(folder))
+
+
+def _load() -> uvicorn.Config:
+    config = uvicorn.Config(
+        "casino.asgi:application",
+        lifespan="on",
+        http=Protocol,
+        ws="websockets-sansio",
+        ws_per_message_deflate=False,
+        ws_max_size=settings.SOCKET_MESSAGE_BYTES,
+        forwarded_allow_ips=settings.PROXIES,
+        backlog=listening.BACKLOG,
+        log_config=None,  # So that its errors pass through our formatter too.
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    config.load()
+    # Before the first request, and before any worker is forked, so that they share all of this.
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()
+    return config
 
 
 def _command() -> str:

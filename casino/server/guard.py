@@ -1,0 +1,105 @@
+"""Turns a request away, clearly and without the database, when it cannot be served."""
+
+import logging
+import time
+from collections.abc import Callable
+from enum import Enum
+
+from django.conf import settings
+from django.db import DataError, InterfaceError, OperationalError, connection
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from casino.base import throttle
+from casino.base.metrics import meters
+from casino.rules.moves import Move
+
+logger = logging.getLogger(__name__)
+
+# Keys that the bridge adds to a request's META.
+FAULT = "casino.fault"
+ARRIVED_AT = "casino.arrived_at"
+_INTENTS = {"sit", "leave", "bet", *Move}
+
+
+class Fault(Enum):
+    UNREADABLE = 400, _("That request holds characters that cannot be read, so nothing was done.")
+    TOO_SLOW = 408, _("That request took too long to arrive, so nothing was done. Try again.")
+    TOO_LARGE = 413, _("That is more than the room takes in one request, so nothing was done.")
+    TOO_MANY_ACTIONS = 429, _("Too many actions have come from your address. Try in a minute.")
+    BUSY = 503, _("The room is too busy just now, so nothing was done. Try again in a moment.")
+    TRY_AGAIN = (
+        503,
+        _("The room cannot reach its records just now. Your chips are safe. Try again shortly."),
+    )
+
+
+class Guard:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        arrived_at = request.META.get(ARRIVED_AT) or time.monotonic()
+        if fault := _fault_of(request, arrived_at):
+            return _turn_away(request, fault)
+        connection.errors_occurred = False
+        response = self._get_response(request)
+        # What fails in other middleware, or in an error page, never reaches process_exception.
+        failed = response.status_code in (400, 500) and connection.errors_occurred
+        if failed and not (connection.connection and connection.is_usable()):
+            response = _turn_away(request, Fault.TRY_AGAIN)
+        acted = request.resolver_match and request.resolver_match.url_name == "act"
+        if acted and response.status_code in (200, 302, 500, 503):
+            _count_move(request, response, arrived_at)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, InterfaceError | OperationalError):
+            logger.warning("The database did not serve a request: %s", error)
+            return _turn_away(request, Fault.TRY_AGAIN)
+        # From a cookie or a multipart form, which the bridge does not look into.
+        if isinstance(error, DataError) and ("NUL" in str(error) or "\\u0000" in str(error)):
+            return _turn_away(request, Fault.UNREADABLE)
+        return None
+
+
+def _fault_of(request: HttpRequest, arrived_at: float) -> Fault | None:
+    fault: Fault | None = request.META.get(FAULT)
+    if fault is None and time.monotonic() - arrived_at > settings.REQUEST_SECONDS:
+        return Fault.BUSY  # Its browser has given up, and serving it would only lengthen the queue.
+    if fault is None and request.method == "POST":
+        address = request.META.get("REMOTE_ADDR")
+        if not throttle.allow("actions", address, settings.ACTIONS_PER_MINUTE):
+            return Fault.TOO_MANY_ACTIONS
+    return fault
+
+
+def _turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
+    (status, words), code = fault.value, fault.name.lower()
+    meters().refusals.labels(code).inc()
+    with translation.override(translation.get_language_from_request(request)):
+        if request.headers.get("HX-Request") == "true":
+            html = format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
+        else:
+            # Without the request, so that the page looks up no session and no player.
+            html = render_to_string("turned_away.html", {"code": code, "words": words})
+    response = HttpResponse(html, status=status)
+    response["Cache-Control"], response["X-Refusal"] = "no-store", code
+    if status in (429, 503):
+        response["Retry-After"] = "60" if status == 429 else "2"
+    if fault is Fault.TOO_SLOW:
+        response["Connection"] = "close"
+    # Otherwise Django logs each of these as an error, all through an outage.
+    response._has_been_logged = True  # type: ignore[attr-defined]
+    return response
+
+
+def _count_move(request: HttpRequest, response: HttpResponse, arrived_at: float) -> None:
+    intent = request.POST.get("intent", "")
+    refused = "refused" if response.has_header("X-Refusal") else "taken"
+    outcome = "failed" if response.status_code >= 500 else refused
+    meters().moves.labels(intent if intent in _INTENTS else "other", outcome).inc()
+    meters().move_seconds.observe(time.monotonic() - arrived_at)

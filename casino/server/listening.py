@@ -1,0 +1,72 @@
+"""The server's socket, and the addresses at which people can reach it."""
+
+import ipaddress
+import socket
+import struct
+import sys
+from contextlib import suppress
+
+from django.core.management import CommandError
+
+BACKLOG = 2048
+_MOST_FILES = 1 << 20
+_DEAF_PEER_MS = 60_000
+_SIOCGIFADDR = 0x8915
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both
+        )
+    except (OSError, OverflowError, TypeError) as error:
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+    # Each accepted socket inherits these.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # Closing waits for what is unsent, so a peer who never reads would never be let go.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAF_PEER_MS)
+    return listener
+
+
+def is_private(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def addresses(listener: socket.socket, host: str) -> list[str]:
+    """0.0.0.0 is no address to hand to a friend, so it stands for this machine's own."""
+    bound, port = listener.getsockname()[:2]
+    everywhere = ipaddress.ip_address(bound).is_unspecified
+    hosts = (_own_addresses() or ["localhost"]) if everywhere else [host]
+    return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
+
+
+def allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 open files would be the limit on watchers."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, and then refuses a large one.
+        for wanted in (_MOST_FILES if hard == resource.RLIM_INFINITY else hard, 10_240):
+            with suppress(OSError, ValueError):
+                return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _own_addresses() -> list[str]:
+    found: list[str] = []
+    if sys.platform == "linux":
+        import fcntl
+
+        # Debian resolves the machine's own name to loopback, so ask the interfaces.
+        with suppress(OSError), socket.socket() as asking:
+            for _, name in socket.if_nameindex():
+                with suppress(OSError):
+                    answer = fcntl.ioctl(asking, _SIOCGIFADDR, struct.pack("256s", name.encode()))
+                    found.append(socket.inet_ntoa(answer[20:24]))
+    else:
+        with suppress(OSError):
+            found = socket.gethostbyname_ex(socket.gethostname())[2]
+    return [each for each in found if not ipaddress.ip_address(each).is_loopback]

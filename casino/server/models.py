@@ -1,0 +1,15 @@
+from django.db import models
+
+
+class SharedKey(models.Model):
+    """One row, by which the servers of one PostgreSQL database come to use one secret key."""
+
+    digest = models.CharField(max_length=64)
+    # Empty if the key came from CASINO_SECRET_KEY: whoever sets that keeps it out of the database.
+    generated = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return "The room's secret key"

@@ -1,0 +1,60 @@
+"""/healthz and /metrics. They answer before Django, so a probe needs no host name and no HTTPS."""
+
+import asyncio
+import hmac
+import time
+from collections.abc import Awaitable, Callable
+
+from django.conf import settings
+from django.db import Error
+
+from casino.base import metrics
+from tables.live.sockets import Receive, Scope
+from tables.live.threads import Threads
+from tables.live.viewers import Send
+from tables.models import Room
+
+DATABASE_SECONDS = 3
+CLOCK_SECONDS = 10
+_PROMETHEUS = b"text/plain; version=0.0.4; charset=utf-8"
+
+
+class Probes:
+    def __init__(self, rest: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
+        self._rest = rest
+        self._thread = Threads("health")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] in ("/healthz", "/healthz/"):
+            trouble = await self._trouble(scope["state"]["clock"].ticked_at)
+            await _answer(send, 503 if trouble else 200, f"{trouble or 'ok'}\n".encode())
+        elif scope["path"] == "/metrics" and _has_token(scope):
+            await _answer(send, 200, await asyncio.to_thread(metrics.exposition), _PROMETHEUS)
+        else:
+            await self._rest(scope, receive, send)
+
+    async def _trouble(self, ticked_at: float) -> str:
+        try:
+            await asyncio.wait_for(self._thread.run(Room.objects.exists), DATABASE_SECONDS)
+        except (Error, TimeoutError):
+            return "the database does not answer"
+        return "the clock has stopped" if time.monotonic() - ticked_at > CLOCK_SECONDS else ""
+
+
+def _has_token(scope: Scope) -> bool:
+    """Never by address: behind a proxy, the public comes from this machine too."""
+    given = dict(scope["headers"]).get(b"authorization", b"")
+    token = settings.METRICS_TOKEN
+    return bool(token) and hmac.compare_digest(given, f"Bearer {token}".encode())
+
+
+async def _answer(
+    send: Send, status: int, body: bytes, kind: bytes = b"text/plain; charset=utf-8"
+) -> None:
+    headers = [
+        (b"content-type", kind),
+        (b"content-length", b"%d" % len(body)),
+        (b"cache-control", b"no-store"),
+    ]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

@@ -1,0 +1,68 @@
+"""Clearing what no one will miss. Every worker does it, and any two may do it at once."""
+
+from datetime import datetime, timedelta
+
+from axes.models import AccessAttempt, AccessFailureLog, AccessLog
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.sessions.models import Session
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from casino.ledger.transfers import lock_wallets
+from casino.players.models import Player
+from tables.models import Bet, Seat
+
+IDLE_GUEST = timedelta(days=1)
+SIGN_IN_RECORDS = timedelta(days=30)
+_BATCH = 500  # Short transactions, so that play goes on between them.
+
+
+def tidy_up() -> None:
+    now = timezone.now()
+    expired = Session.objects.filter(expire_date__lt=now)
+    while keys := list(expired.values_list("pk", flat=True)[:_BATCH]):
+        expired.filter(pk__in=keys).delete()
+    for model in (AccessAttempt, AccessFailureLog, AccessLog):
+        model.objects.filter(attempt_time__lt=now - SIGN_IN_RECORDS).delete()
+    idle, after = _idle_guests(now - IDLE_GUEST), 0
+    while guests := list(idle.filter(pk__gt=after).order_by("pk")[:_BATCH]):
+        _sign_out([guest for guest in guests if _delete(guest, idle)])
+        after = guests[-1].pk
+
+
+def _idle_guests(since: datetime) -> QuerySet[Player]:
+    """A suspended guest stays: deleting them would let their browser start afresh."""
+    return Player.objects.filter(
+        ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Bet.objects.filter(player=OuterRef("pk"))),
+        password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        joined_at__lt=since,
+        is_active=True,
+        is_bot=False,
+        is_staff=False,
+        suspended=False,
+    ).exclude(visit_seen_at__gte=since)
+
+
+def _delete(guest: Player, idle: QuerySet[Player]) -> bool:
+    try:
+        with transaction.atomic():
+            lock_wallets([guest.wallet_id])  # As sitting down does, so one of the two comes first.
+            return idle.filter(pk=guest.pk).delete()[0] > 0
+    except IntegrityError:
+        return False  # Another row, such as the record of a staff action, needs them.
+
+
+def _sign_out(gone: list[Player]) -> None:
+    """Their sessions would stay for a year. The dates only narrow the search for them."""
+    if not gone:
+        return
+    age, ids = timedelta(seconds=settings.SESSION_COOKIE_AGE), {str(guest.pk) for guest in gone}
+    first = min(guest.joined_at for guest in gone)
+    last = max(guest.visit_seen_at or guest.joined_at for guest in gone)
+    sessions = Session.objects.filter(expire_date__range=(first + age, last + age + IDLE_GUEST))
+    keys = [row.pk for row in sessions.iterator() if row.get_decoded().get(SESSION_KEY) in ids]
+    Session.objects.filter(pk__in=keys).delete()

@@ -1,0 +1,170 @@
+"""Players who resend, race the timer, use two tabs and two tables, and vanish."""
+
+import asyncio
+import random
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+from tests.faults.browser import Browser, NoAnswer, Page
+
+TIMER_SECONDS = 1
+MOVES = {"hit", "stand", "double", "split", "surrender", "insure", "decline"}
+
+
+class Diary:
+    """What the players sent and were told, to be held against the records afterwards."""
+
+    def __init__(self):
+        self.problems = []
+        self.counts = Counter()
+        self.rounds = {}  # Every round that anyone saw, and its table.
+        self.stakes = {}  # By the seed, which is new for every bet: the player and the stake.
+        self.bets_taken = defaultdict(list)  # By round and player: the seeds.
+        self.leaves = Counter()  # By the round on show and player: each may withdraw a bet.
+        self.moves_sent = defaultdict(set)  # By round, player and decision.
+        self.moves_taken = defaultdict(list)
+        self.dealt = set()
+
+    def see(self, slug, page):
+        if round_id := page.hook("round"):
+            self.rounds[round_id] = slug
+
+    def send(self, player, form):
+        if form["intent"] == "bet":
+            self.stakes[form["seed"]] = player, 100 * form["stake"]
+        elif form["intent"] in MOVES:
+            self.moves_sent[form["round"], player, int(form["decision"])].add(form["intent"])
+
+    def hear(self, player, form, answer):
+        self.counts["taken" if answer.taken else f"refused: {answer.hook('refusal')}"] += 1
+        if answer.taken and form["intent"] == "bet":
+            self.bets_taken[form["round"], player].append(form["seed"])
+            self.dealt.add(form["round"])
+        elif answer.taken and form["intent"] in MOVES:
+            self.moves_taken[form["round"], player, int(form["decision"])].append(form["intent"])
+
+
+class Tab:
+    """One table's page. It shows the newest frame, from its socket or from an answer."""
+
+    def __init__(self, browser, slug, diary):
+        self.browser, self.slug, self.diary = browser, slug, diary
+        self.page = Page("")
+        self.changed = asyncio.Event()
+
+    def show(self, page):
+        self.diary.see(self.slug, page)
+        if page.version >= max(self.page.version, 0):
+            self.page = page
+            self.changed.set()
+
+    async def load(self):
+        self.show(await self.browser.insist(f"/tables/{self.slug}/"))
+
+    async def listen(self):
+        await self.browser.listen(self.slug, self.show)
+
+    async def send(self, form):
+        """The answer, or None if the player is left to try again."""
+        self.diary.send(self.browser, form)
+        if form["intent"] == "leave":
+            self.diary.leaves[self.page.hook("round"), self.browser] += 1
+        try:
+            answer = await self.browser.post(f"/tables/{self.slug}/act/", form)
+        except NoAnswer:
+            self.diary.counts["unanswered"] += 1
+            return None
+        self.diary.hear(self.browser, form, answer)
+        self.show(answer)
+        return answer if answer.status == 200 else None
+
+    async def insist(self, form):
+        """A player who gets no answer presses the button again."""
+        while not (answer := await self.send(form)):
+            await asyncio.sleep(0.3)
+        return answer
+
+    def form(self, intent, chance):
+        form = {"intent": intent, "round": self.page.field("round")}
+        if intent == "bet":
+            stake = chance.choice((5, 5, 6, 7, 10, 15))
+            return form | {"stake": stake, "seed": f"{chance.getrandbits(128):032x}"}
+        return form | {"decision": self.page.field("decision")}
+
+
+class Player:
+    """One chair's worth of people: when a guest runs short or walks off, a new one comes."""
+
+    def __init__(self, port, slugs, diary, seed):
+        self.port, self.slugs, self.diary, self.seed = port, slugs, diary, seed
+        self.browsers = []
+
+    async def play(self):
+        while True:
+            self.browsers.append(browser := Browser(self.port, self.diary.problems.append))
+            tabs = [Tab(browser, slug, self.diary) for slug in self.slugs]
+            await tabs[0].load()
+            while "sessionid" not in browser.cookies:
+                if not (await tabs[0].insist({"intent": "sit"})).taken:
+                    await asyncio.sleep(1)
+            with suppress(ExceptionGroup):
+                await self._visit(tabs)
+            browser.close()
+
+    async def _visit(self, tabs):
+        async with asyncio.TaskGroup() as tasks:
+            for number, tab in enumerate(tabs):
+                chance = random.Random(f"{self.seed}/{len(self.browsers)}/{number}")
+                tasks.create_task(self._keep_tab(tab, chance))
+
+    async def _keep_tab(self, tab, chance):
+        while True:
+            await tab.load()
+            socket = asyncio.create_task(tab.listen())
+            try:
+                while chance.random() > 0.004:
+                    await self._turn(tab, chance)
+            except Exception as error:
+                if not isinstance(error, _GoesHome):
+                    self.diary.problems.append(f"a player broke down: {error!r}")
+                raise
+            finally:
+                socket.cancel()
+            self.diary.counts["vanished"] += 1
+            if chance.random() < 0.1 and "leave" in tab.page.intents:
+                await tab.insist(tab.form("leave", chance))
+                raise _GoesHome
+            await asyncio.sleep(chance.uniform(0, 4 * TIMER_SECONDS))
+
+    async def _turn(self, tab, chance):
+        while not (choices := [intent for intent in tab.page.intents if intent != "leave"]):
+            if int(tab.page.hook("balance") or 100_000) < 2000:
+                await tab.insist(tab.form("leave", chance))
+                raise _GoesHome
+            tab.changed.clear()
+            await tab.changed.wait()
+        weights = [{"surrender": 1, "double": 2, "split": 9}.get(each, 5) for each in choices]
+        form, mood = tab.form(chance.choices(choices, weights)[0], chance), chance.random()
+        forms = [form]
+        if mood < 0.08:
+            self.diary.counts["resent"] += 1
+            forms.append(form)
+        elif mood < 0.14:
+            self.diary.counts["sent from two tabs"] += 1
+            forms.append(tab.form(chance.choice(choices), chance))
+        elif mood < 0.17:
+            self.diary.counts["raced the timer"] += 1
+            await asyncio.sleep(TIMER_SECONDS + chance.uniform(-0.06, 0.02))
+        elif mood < 0.18 and "leave" in tab.page.intents:
+            self.diary.counts["left in mid-round"] += 1
+            forms.append(tab.form("leave", chance))
+        answers = await asyncio.gather(*map(tab.insist, forms))
+        if chance.random() < 0.03:
+            self.diary.counts["resent"] += 1
+            await tab.insist(form)
+        if not any(answer.taken for answer in answers):
+            await asyncio.sleep(0.05)
+
+
+class _GoesHome(Exception):
+    pass

@@ -1,0 +1,183 @@
+"""The fault test: python -m tests.faults.soak --help
+
+The seed fixes each player's choices and the order of the faults. The cards, and how it all
+interleaves, differ from run to run.
+"""
+
+import argparse
+import asyncio
+import random
+import signal
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+
+from tests.faults import checks
+from tests.faults.browser import Browser
+from tests.faults.players import TIMER_SECONDS, Diary, Player, Tab
+from tests.servers import Server
+from tests.services import Postgres, Redis
+
+BACK_ENDS = ("sqlite", "postgresql")
+STUCK_SECONDS = 180
+# Staff's part, done before the first start. From then on only the public pages are used.
+_OPEN_TABLES = """
+from tables.opening import open_room, open_table
+open_room()
+for n, slug in enumerate({slugs}):
+    open_table(slug=slug, name=slug, rule_set=RuleSet.objects.all()[n % 2],
+               betting_seconds={timer}, decision_seconds={timer}, lone_seconds={timer})
+"""
+
+
+class Soak:
+    def __init__(self, back_end, rounds, kills, tables, seed, say=lambda news: None):
+        self.back_end, self.rounds, self.kills, self.seed = back_end, rounds, kills, seed
+        self.slugs = [f"soak-{number}" for number in range(tables)]
+        self.diary = Diary()
+        self.say = say
+        self.postgres = self.redis = self.server = None
+        self.logs = []
+
+    def run(self, like=None):
+        """Returns the diary. `like` is a data folder to start from."""
+        with ExitStack() as stack:
+            settings = {"CASINO_DEALER_PAUSE": "0.01", "CASINO_ACTIONS_PER_MINUTE": "1000000"}
+            if self.back_end == "postgresql":
+                self.postgres = stack.enter_context(Postgres())
+                self.redis = stack.enter_context(Redis())
+                settings |= {"arguments": ["--workers", "2"], "REDIS_URL": self.redis.url()}
+                settings["DATABASE_URL"] = self.postgres.new_database()
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="casino-soak-"))
+            self.server = Server(folder, like, stacked=False, **settings)
+            assert self.server.command("migrate").returncode == 0
+            self.server.shell(_OPEN_TABLES.format(slugs=self.slugs, timer=TIMER_SECONDS))
+            stack.enter_context(self.server)
+            asyncio.run(self._play_and_check())
+            audit = self.server.command("audit")
+            self.say(f"audit: {audit.stdout.strip()[-500:]}")
+            if audit.returncode:
+                self.diary.problems.append(f"the audit failed: {audit.stdout}{audit.stderr}")
+            for log in [*self.logs, self.server.log]:
+                if "Traceback" in log:
+                    start = max(0, log.index("Traceback") - 200)
+                    self.diary.problems.append(f"the server logged: {log[start : start + 9000]}")
+        return self.diary
+
+    async def _play_and_check(self):
+        port, diary, slugs = self.server.port, self.diary, self.slugs
+        # Everyone else at a table of their own; these sit at two, and crowd the first tables.
+        seatings = [[slug] for slug in slugs]
+        seatings += [[slugs[n // 2], slugs[n + 1]] for n in range(len(slugs) // 2)]
+        players = [Player(port, s, diary, f"{self.seed}/{n}") for n, s in enumerate(seatings)]
+        stranger = Browser(port, diary.problems.append)
+        watchers = [Tab(stranger, slug, diary) for slug in slugs * 2]
+        watching = [asyncio.create_task(tab.listen()) for tab in watchers]
+        playing = [asyncio.create_task(player.play()) for player in players]
+        await self._break_things()
+        for task in playing:
+            if not task.cancel():
+                diary.problems.append(f"a player stopped: {task.exception()!r}")
+        await asyncio.wait(playing)
+        await asyncio.sleep(2)  # For requests that were on their way.
+
+        browsers = [browser for player in players for browser in player.browsers]
+        for slug in slugs:
+            sitters = [b for p in players if slug in p.slugs for b in p.browsers if b.cookies]
+            if newcomer := await checks.clear_and_play(port, slug, sitters, diary):
+                browsers.append(newcomer)
+        await checks.watchers_are_current(stranger, watchers, diary)
+        for task in watching:
+            task.cancel()
+        records = await checks.fetch_records(stranger, diary)
+        checks.records_match(records, diary)
+        await checks.balances_match(browsers, slugs[0], records, diary)
+        stranger.close()
+        diary.counts.update({"rounds": len(records), "guests": len(browsers)})
+
+    async def _break_things(self):
+        """Faults are spread over the rounds, not the time, so a slow machine gets as many."""
+        chance = random.Random(self.seed)
+        faults = [self._kill_server] * self.kills
+        if self.postgres:
+            others = [self._restart_redis, self._crash_postgres, self._restart_postgres]
+            faults = [self._kill_worker] * (self.kills - self.kills // 10)
+            faults += [self._kill_server] * (self.kills // 10) + others * max(1, self.kills // 10)
+        chance.shuffle(faults)
+        for number, fault in enumerate(faults, 1):
+            if not await self._reach(self.rounds * number // (len(faults) + 1)):
+                return
+            await asyncio.sleep(chance.uniform(0, 0.3))
+            await asyncio.to_thread(fault, chance)
+            self.diary.counts[fault.__name__.strip("_").replace("_", " ")] += 1
+            self.say(f"{len(self.diary.dealt)} rounds, {number} faults")
+        await self._reach(self.rounds)
+
+    async def _reach(self, rounds):
+        """At least a few more in any case, so that no fault finds the room idle."""
+        rounds = max(rounds, len(self.diary.dealt) + 3)
+        seen, since = 0, time.monotonic()
+        while (dealt := len(self.diary.dealt)) < rounds and not self.diary.problems:
+            if dealt > seen:
+                seen, since = dealt, time.monotonic()
+            if time.monotonic() - since > STUCK_SECONDS:
+                self.diary.problems.append(f"play stopped after {dealt} rounds")
+            await asyncio.sleep(0.05)
+        return not self.diary.problems
+
+    def _kill_server(self, chance):
+        for worker in self.server.workers():
+            worker.kill()
+        self.server.kill()
+        self.logs.append(self.server.log)
+        self.server.start()
+
+    def _kill_worker(self, chance):
+        while not (workers := self.server.workers()):
+            time.sleep(0.1)
+        workers[int(chance.random() * len(workers))].kill()
+
+    def _restart_redis(self, chance):
+        self._bounce(self.redis, self.redis.crash, chance)
+
+    def _crash_postgres(self, chance):
+        self._bounce(self.postgres, self.postgres.crash, chance)
+
+    def _restart_postgres(self, chance):
+        self._bounce(self.postgres, self.postgres.stop, chance)
+
+    def _bounce(self, service, stop, chance):
+        stop()
+        time.sleep(chance.uniform(0.2, 2))
+        service.start()
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Play through faults, then check everything.")
+    parser.add_argument("--on", choices=BACK_ENDS, help="one back end; both unless told")
+    parser.add_argument("--rounds", type=int, default=10_000)
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--tables", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=1)
+    asked = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that everything is stopped.
+    failed = False
+    for back_end in [asked.on] if asked.on else BACK_ENDS:
+        began = time.monotonic()
+
+        def say(news, back_end=back_end, began=began):
+            print(f"{back_end} {time.monotonic() - began:5.0f} s  {news}", flush=True)
+
+        diary = Soak(back_end, asked.rounds, asked.kills, asked.tables, asked.seed, say).run()
+        for what, count in sorted(diary.counts.items()):
+            print(f"{count:>10,}  {what}")
+        for problem in diary.problems[:20]:
+            print(f"PROBLEM: {problem}")
+        say(f"{len(diary.problems)} problems, with seed {asked.seed}")
+        failed = failed or bool(diary.problems)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
