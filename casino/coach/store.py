@@ -101,10 +101,9 @@ def _compute_once(rules: Rules) -> Coach:
 def _compute(rules: Rules) -> Coach:
     # This very copy of the package, wherever the server was started.
     paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
-    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
     done = subprocess.run(
         [sys.executable, "-P", "-m", "casino.coach.analyser", json.dumps(rules.as_dict())],
-        env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=TIMEOUT_SECONDS,

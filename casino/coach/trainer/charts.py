@@ -100,7 +100,10 @@ def draw_up(coach: Coach) -> Chart:
         soft=_merged([row(n, by_total[Total(n, True)]) for n in range(13, 21)]),
         pairs=[row(value, [pairs[value]]) for value in (*range(2, 11), 1)],
         rescue=_merged([rescue_row(n) for n in range(6, 21)]) if coach.rules.rescue else [],
-        specials=[Special(*key, upcards) for key, upcards in sorted(specials.items())],
+        specials=sorted(
+            (Special(*key, upcards) for key, upcards in specials.items()),
+            key=lambda special: (special.values, UPCARDS.index(special.upcards[0])),
+        ),
     )
 
 

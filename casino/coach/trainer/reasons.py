@@ -65,7 +65,9 @@ def _sentence(best: Move, chances: Chances, may_hit: bool) -> str:
         return gettext("The next card cannot bust you, and standing wins %(win)s of the time.")
     if chances.bust and may_hit:
         return gettext("A hit busts %(bust)s of the time, while standing wins %(win)s.")
-    return gettext("Standing wins %(win)s of the time: worth %(best)s, against %(next)s at best.")
+    return gettext(
+        "Standing wins %(win)s of the time and is worth %(best)s; the next best move, %(next)s."
+    )
 
 
 def _best_card(situation: Situation) -> list[str]:
