@@ -1,23 +1,144 @@
 """A finished round's page and record. Anyone who has the address may read them."""
 
+from datetime import datetime
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tables.models import Round
+from casino.coach.store import coach_for
+from casino.coach.verdicts import Verdict, verdicts
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from casino.rules.record import BadRecord, Json, replay
+from tables.drawing import draw_felt
+from tables.history.captions import caption
+from tables.history.paging import number_in
+from tables.history.steps import Step, steps_of
+from tables.models import Bet, Round
+from tables.scene import Felt, Hint, Place
 
 _FINISHED = Round.objects.exclude(finished_at=None)
 
 
-@require_safe
-def round_page(request: HttpRequest, round_id: UUID) -> HttpResponse:
-    return render(
-        request, "history/round.html", {"round": get_object_or_404(_FINISHED, pk=round_id)}
-    )
+class Decision(NamedTuple):
+    step: int
+    name: str
+    entry: Json
+    at: datetime | None
+    verdict: Verdict | None  # None while the coach is calculating.
+    worths: list[Hint]
+
+
+class Frame(NamedTuple):
+    number: int
+    felt: SafeString
+    caption: SafeString
+    decision: Decision | None
 
 
 @require_safe
+@never_cache
 def round_record(request: HttpRequest, round_id: UUID) -> HttpResponse:
     return JsonResponse(get_object_or_404(_FINISHED, pk=round_id).record())
+
+
+@require_safe
+@never_cache
+def round_page(request: HttpRequest, round_id: UUID) -> HttpResponse:
+    round_ = get_object_or_404(_FINISHED.select_related("table"), pk=round_id)
+    context: dict[str, Any] = {
+        "round": round_,
+        "title": round_.table.title,
+        # A private table's address is its key, so the page gets no more of it than its title.
+        "slug": "" if round_.table.private else round_.table.slug,
+        "address": request.build_absolute_uri(request.path),
+    }
+    try:
+        replay(round_.record())
+    except BadRecord:
+        return render(request, "history/round.html", context)
+    places = _places(round_, request.user.pk)
+    steps = steps_of(round_, places)
+    decisions = _decisions(round_, steps)
+    frames = _frames(round_, steps, decisions)
+    context |= {
+        "frames": frames,
+        "frame": frames[_first_shown(request, len(frames), decisions) - 1],
+        "decisions": decisions,
+        "places": steps[-1].spread.places if round_.result else (),
+    }
+    return render(request, "history/round.html", context)
+
+
+def _first_shown(request: HttpRequest, last: int, decisions: list[Decision]) -> int:
+    """The step that the address names, by its own number or its move's; else the last."""
+    move = number_in(request, "move")
+    if move and move <= len(decisions):
+        return decisions[move - 1].step
+    step = number_in(request, "step")
+    return last if step is None else min(max(step, 1), last)
+
+
+def _places(round_: Round, viewer: int | None) -> list[Place]:
+    """Who sat at a private table is told only to those who played in the round."""
+    bets = Bet.objects.filter(round=round_).select_related("player")
+    players = {bet.seat: bet.player for bet in bets}
+    if round_.table.private and all(player.pk != viewer for player in players.values()):
+        players = {}
+    places = []
+    for bet in round_.bets:
+        seat, player = bet["seat"], players.get(bet["seat"])
+        name = player.username if player else gettext("Seat %(number)s") % {"number": seat}
+        places.append(Place(seat, True, name, bool(player and player.is_bot), bet["stake"]))
+    return places
+
+
+def _decisions(round_: Round, steps: list[Step]) -> list[Decision]:
+    coach = coach_for(Rules.from_dict(round_.rules)) if round_.moves else None
+    judged = verdicts(coach, round_.record()) if coach else None
+    decisions = []
+    for number, step in enumerate(steps, 1):
+        if step.move is None:
+            continue
+        entry, verdict = round_.moves[step.move], judged[step.move] if judged else None
+        place = next(place for place in step.spread.places if place.number == step.seat)
+        at = datetime.fromisoformat(entry["at"]) if "at" in entry else None
+        worths = _worths(verdict, place.stake) if verdict else []
+        decisions.append(Decision(number, place.name, entry, at, verdict, worths))
+    return decisions
+
+
+def _worths(verdict: Verdict, stake: int) -> list[Hint]:
+    ranked: list[Move] = sorted(verdict.values, key=verdict.values.__getitem__, reverse=True)
+    return [Hint(m, round(verdict.values[m] * stake), m is verdict.best) for m in ranked]
+
+
+def _frames(round_: Round, steps: list[Step], decisions: list[Decision]) -> list[Frame]:
+    felt = Felt(
+        slug="",
+        version=0,
+        round_id=str(round_.pk),
+        number=round_.number,
+        commitment=round_.commitment,
+        phase=steps[0].phase,
+        rules=Rules.from_dict(round_.rules),
+        min_stake=round_.terms["min_stake"],
+        max_stake=round_.terms["max_stake"],
+        spread=steps[0].spread,
+    )
+    made = {decision.step: decision for decision in decisions}
+    return [
+        Frame(
+            number,
+            draw_felt(felt._replace(phase=step.phase, spread=step.spread), hooks=False),
+            caption(step),
+            made.get(number),
+        )
+        for number, step in enumerate(steps, 1)
+    ]

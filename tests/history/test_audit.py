@@ -15,7 +15,7 @@ from tests.benchmarks.filling import fill
 from tests.seals import unsealed
 
 WIN = "KS 9H QD 9C"
-DOUBLE_AND_WIN = "6S 9H 5D 9C KH"
+DOUBLE_AND_WIN = "6S 9H 5D 9C 9S"
 
 
 @pytest.fixture
@@ -42,11 +42,11 @@ def erase(model, **where):
 
 
 def test_every_stage_of_real_play_passes(visitor, stack, audit):
-    ann, bob, cat = (visitor().sit() for _ in range(3))
+    ann, bob, cat = (visitor().sit(seat) for seat in (1, 2, 3))
     cat.bet(20).do("leave")
+    stack("8S 6H AD 8D 5H 9C 3S 9S KH 4C")
     ann.bet(5)
     assert audit() == []
-    stack("8S 6H AD 8D 5H 9C 3S KS KH 4C")
     bob.bet(25)
     ann.do("insure")
     assert audit() == []

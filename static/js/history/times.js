@@ -1,0 +1,12 @@
+// The server writes times in UTC; this puts them in the reader's own zone.
+
+const page = document.documentElement.lang;
+const locale = navigator.languages.find((each) => each.startsWith(page)) ?? page;
+const whole = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+const clock = new Intl.DateTimeFormat(locale, { timeStyle: "medium" });
+
+for (const time of document.querySelectorAll("main time[datetime]")) {
+  const format = time.dataset.show === "clock" ? clock : whole;
+  time.title = time.textContent;
+  time.textContent = format.format(new Date(time.dateTime));
+}

@@ -1,0 +1,50 @@
+"""My statistics. They are read from totals, so their cost does not grow with my history."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from casino.rules.payouts import BONUS_PAYS
+from casino.rules.words import BONUSES, odds
+from tables.grading.models import Mistake, Scorecard
+from tables.grading.plot import plot_of
+from tables.models import Bet
+
+COSTLIEST = 5
+
+
+@require_safe
+@never_cache
+def statistics(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {}
+    if (me := request.user.pk) is not None:
+        settled = Bet.objects.filter(player_id=me, void=False).exclude(finished_at=None)
+        context["grading"] = None in settled.order_by("-pk").values_list("grade", flat=True)[:1]
+        if card := Scorecard.objects.filter(pk=me).first():
+            context |= _figures(card)
+    return render(request, "grading/statistics.html", context)
+
+
+def _figures(card: Scorecard) -> dict[str, Any]:
+    costliest = Mistake.objects.filter(player_id=card.pk).order_by("-cost", "-pk")[:COSTLIEST]
+    return {
+        "card": card,
+        "plot": plot_of(card),
+        "accuracy": _percent_right(card.decisions, card.mistakes),
+        "hinted_accuracy": _percent_right(card.hinted_decisions, card.hinted_mistakes),
+        "mistakes": card.mistakes + card.hinted_mistakes,
+        "costliest": costliest,
+        "bonuses_hit": sum(card.bonuses.values()),
+        "bonuses": [
+            (BONUSES[bonus], odds(pays), card.bonuses.get(bonus, 0))
+            for bonus, pays in BONUS_PAYS.items()
+        ],
+    }
+
+
+def _percent_right(decisions: int, mistakes: int) -> float | None:
+    """Rounded down to a tenth, so that 100 means no mistake at all."""
+    return 1000 * (decisions - mistakes) // decisions / 10 if decisions else None

@@ -1,0 +1,99 @@
+"""My rounds and my statement, whole, as CSV."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext, pgettext
+from django.views.decorators.http import require_safe
+
+from casino.base.spreadsheets import Row, csv_response, in_chips
+from casino.ledger.models import Transfer
+from casino.rules.payouts import Bonus, Outcome
+from casino.rules.words import BONUSES, OUTCOMES
+from tables.history.lists import my_bets, my_transfers, rounds_named
+from tables.history.paging import batches
+from tables.models import Bet, Round, Table
+
+
+@require_safe
+def my_rounds_csv(request: HttpRequest) -> StreamingHttpResponse:
+    header = (
+        *_first_columns(),
+        gettext("Seat"),
+        gettext("Your cards"),
+        gettext("Dealer"),
+        gettext("Outcome"),
+        gettext("Stake"),
+        gettext("Staked in all"),
+        gettext("Result"),
+        gettext("Round id"),
+    )
+    filename = pgettext("file name", "my-rounds") + ".csv"
+    return csv_response(filename, header, _round_rows(my_bets(request)))
+
+
+@require_safe
+def statement_csv(request: HttpRequest) -> StreamingHttpResponse:
+    header = (
+        *_first_columns(),
+        gettext("Transfer"),
+        gettext("Amount"),
+        gettext("Balance"),
+        gettext("Round id"),
+    )
+    filename = pgettext("file name", "statement") + ".csv"
+    return csv_response(filename, header, _transfer_rows(my_transfers(request)))
+
+
+def _first_columns() -> tuple[str, ...]:
+    return gettext("Time (UTC)"), gettext("Table"), gettext("Round")
+
+
+def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
+    rows = bets.values_list(
+        *("id", "finished_at", "seat", "stake", "staked", "net"),
+        *("round_id", "round__number", "round__result", "round__table_id"),
+        named=True,
+    )
+    void, bonuses = str(Round.Status.VOID.label), {k: str(v) for k, v in BONUSES.items()}
+    outcomes = {outcome: str(name) for outcome, name in OUTCOMES.items()}
+    for batch in batches(rows):
+        tables = Table.objects.in_bulk({bet.round__table_id for bet in batch})
+        for bet in batch:
+            result = bet.round__result or {"dealer": [], "seats": []}
+            hands = [h for s in result["seats"] if s["seat"] == bet.seat for h in s["hands"]]
+            endings = (
+                bonuses[Bonus(hand["bonus"])]
+                if hand["bonus"]
+                else outcomes[Outcome(hand["outcome"])]
+                for hand in hands
+            )
+            yield (
+                bet.finished_at,
+                tables[bet.round__table_id].title,
+                bet.round__number,
+                bet.seat,
+                " | ".join(" ".join(hand["cards"]) for hand in hands),
+                " ".join(result["dealer"]),
+                " | ".join(endings) or void,
+                *map(in_chips, (bet.stake, bet.staked, bet.net)),
+                bet.round_id,
+            )
+
+
+def _transfer_rows(transfers: QuerySet[Transfer]) -> Iterator[Row]:
+    rows = transfers.values_list("id", "at", "kind", "amount", "balance", "cause", named=True)
+    kinds = {kind: str(label) for kind, label in Transfer.Kind.choices}
+    for batch in batches(rows):
+        rounds = rounds_named(transfer.cause for transfer in batch)
+        for transfer in batch:
+            round_ = rounds.get(transfer.cause)
+            yield (
+                transfer.at,
+                *((round_.table.title, round_.number) if round_ else (None, None)),
+                kinds[transfer.kind],
+                in_chips(transfer.amount),
+                in_chips(transfer.balance),
+                transfer.cause,
+            )

@@ -1,0 +1,85 @@
+"""My rounds, my statement, and a table's recent rounds."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from casino.ledger.models import Transfer
+from casino.players.models import Player
+from tables.history.paging import page_of
+from tables.models import Bet, Round, Table
+from tables.scene import Spread
+from tables.spreads import empty_spread, settled_spread
+
+
+class Line(NamedTuple):
+    row: Any
+    spread: Spread | None  # None for a voided round.
+
+
+def my_bets(request: HttpRequest) -> QuerySet[Bet]:
+    if not isinstance(request.user, Player):
+        return Bet.objects.none()
+    return Bet.objects.filter(player=request.user).exclude(finished_at=None)
+
+
+def my_transfers(request: HttpRequest) -> QuerySet[Transfer]:
+    if not isinstance(request.user, Player):
+        return Transfer.objects.none()
+    return Transfer.objects.filter(wallet_id=request.user.wallet_id)
+
+
+def rounds_named(causes: Iterable[UUID | None]) -> dict[UUID | None, Round]:
+    rounds = Round.objects.filter(pk__in=set(filter(None, causes))).select_related("table")
+    fields = ("number", "finished_at", "table__name", "table__private", "table__seat_count")
+    return {round_.pk: round_ for round_ in rounds.only(*fields)}
+
+
+@require_safe
+@never_cache
+def my_rounds(request: HttpRequest) -> HttpResponse:
+    bets = my_bets(request).select_related("round__table").annotate(mistakes=F("grade__mistakes"))
+    page = page_of(request, bets)
+    lines = [Line(bet, _spread(bet.round, bet.seat)) for bet in page.rows]
+    return render(request, "history/my_rounds.html", {"page": page, "lines": lines})
+
+
+@require_safe
+@never_cache
+def statement(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, my_transfers(request))
+    rounds = rounds_named(transfer.cause for transfer in page.rows)
+    lines = [(transfer, rounds.get(transfer.cause)) for transfer in page.rows]
+    return render(request, "history/statement.html", {"page": page, "lines": lines})
+
+
+@require_safe
+@never_cache
+def table_rounds(request: HttpRequest, slug: str) -> HttpResponse:
+    """Only one who has a private table's link can ask for its list."""
+    table = get_object_or_404(Table, slug=slug)
+    page = page_of(request, table.rounds.exclude(finished_at=None), "number")
+    lines = [
+        {
+            "round": round_,
+            "spread": _spread(round_),
+            "stakes": sum(bet["stake"] for bet in round_.bets),
+            "net": sum(seat["net"] for seat in round_.result["seats"]) if round_.result else 0,
+        }
+        for round_ in page.rows
+    ]
+    context = {"table": table, "page": page, "lines": lines}
+    return render(request, "history/table_rounds.html", context)
+
+
+def _spread(round_: Round, seat: int | None = None) -> Spread | None:
+    if not round_.result:
+        return None
+    bets = [bet for bet in round_.bets if seat in (None, bet["seat"])]
+    return settled_spread(empty_spread(str(round_.pk), round_.number, ()), bets, round_.result)

@@ -1,0 +1,92 @@
+"""A finished round, cut into steps that each show at most one new card."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from casino.rules.cards import Card
+from casino.rules.game import Box, Game, Stage
+from casino.rules.moves import INSURANCE_MOVES, Move
+from casino.rules.record import states
+from tables.models import Round
+from tables.scene import Phase, Place, Spread
+from tables.spreads import empty_spread, settled_spread, spread_in_play
+
+
+class Step(NamedTuple):
+    # What happened: bets, card, upcard, hole, reveal, draw, result, void, or a move's name.
+    event: str
+    phase: Phase
+    spread: Spread
+    seat: int = 0
+    card: Card = ""
+    move: int | None = None  # Its place among the record's moves.
+
+
+def steps_of(round_: Round, places: Sequence[Place]) -> list[Step]:
+    """`places` are those with a bet. Raises BadRecord if the record cannot be played."""
+    empty = empty_spread(str(round_.pk), round_.number, places)
+    steps = [Step("bets", Phase.BETTING, empty)] if places else []
+    games = list(states(round_.record())) if round_.dealt_at else []
+    if games:
+        steps += _deal(empty, games[0])
+    for index, (before, after) in enumerate(pairwise(games)):
+        entry = round_.moves[index]
+        first, *rest = _move(empty, before, after, entry["seat"], Move(entry["move"]))
+        steps += [first._replace(move=index), *rest]
+    if not round_.result:
+        cleared = empty._replace(places=tuple(place._replace(stake=0) for place in places))
+        return [*steps, Step("void", Phase.VOID, cleared)]
+    for shown, card in enumerate(games[-1].dealer[1:], 2):
+        spread = spread_in_play(empty, games[-1], shown)
+        steps.append(Step("reveal" if shown == 2 else "draw", Phase.DEALER, spread, card=card))
+    return [*steps, Step("result", Phase.RESULT, settled_spread(empty, round_.bets, round_.result))]
+
+
+def _deal(empty: Spread, game: Game) -> Iterator[Step]:
+    dealt = [box._replace(hands=(), insurance=0) for box in game.boxes]
+
+    def so_far(shown: int, hole: bool = False) -> Spread:
+        partly = game._replace(boxes=tuple(dealt), stage=Stage.OVER)
+        return spread_in_play(empty, partly, shown)._replace(hole=hole)
+
+    for lap in (0, 1):
+        for at, box in enumerate(game.boxes):
+            hand = box.hands[0]
+            dealt[at] = dealt[at]._replace(hands=(hand._replace(cards=hand.cards[: lap + 1]),))
+            yield Step("card", Phase.HANDS, so_far(lap), box.seat, hand.cards[lap])
+        if lap == 0:
+            yield Step("upcard", Phase.HANDS, so_far(1), card=game.upcard)
+    yield Step("hole", Phase.HANDS, so_far(1, hole=True))
+
+
+def _move(empty: Spread, before: Game, after: Game, seat: int, move: Move) -> Iterator[Step]:
+    """The move with its own card, and then the second card of each split hand that it reaches."""
+    if move in INSURANCE_MOVES:
+        spread = spread_in_play(empty, after._replace(stage=Stage.INSURANCE), 1)
+        yield Step(move, Phase.INSURANCE, spread, seat)
+        return
+    at, index = before.turn
+    box, draws = after.boxes[at], move in (Move.HIT, Move.DOUBLE)
+    seconds = _count(box) - _count(before.boxes[at]) - draws
+    first = index if move is Move.SPLIT else index + 1
+
+    def showing(hand: int, waiting: range) -> Spread:
+        hands = (
+            each._replace(cards=each.cards[:1]) if n in waiting else each
+            for n, each in enumerate(box.hands)
+        )
+        boxes = (*after.boxes[:at], box._replace(hands=tuple(hands)), *after.boxes[at + 1 :])
+        partly = after._replace(boxes=boxes, stage=Stage.HANDS, turn=(at, hand))
+        return spread_in_play(empty, partly, 1)
+
+    reached = range(first, first + seconds)
+    card = box.hands[index].cards[-1] if draws else ""
+    yield Step(move, Phase.HANDS, showing(index, reached), seat, card)
+    for done, hand in enumerate(reached, 1):
+        spread = showing(hand, reached[done:])
+        yield Step("card", Phase.HANDS, spread, seat, box.hands[hand].cards[1])
+
+
+def _count(box: Box) -> int:
+    return sum(len(hand.cards) for hand in box.hands)
