@@ -49,7 +49,7 @@ class Command(CoachCommand):
         if error:
             apart = abs(edge - coach.house_edge) / error
             lines.append(
-                f"Standard error:       {error:.3%}; the edges are {apart:.1f} of it apart"
+                f"Standard error:       {error:.3%} (the edges differ by {apart:.1f} times this)"
             )
         return "\n".join(lines)
 
