@@ -80,8 +80,8 @@ def chips(amount: int | None, signed: bool = False) -> str:
     return "" if amount is None else show_chips(amount, signed)
 
 
-def moment(at: datetime | None) -> str:
+def moment(at: datetime | None, form: str = "j\xa0M\xa0Y, H:i:s") -> str:
     if at is None:
         return ""
-    words = dateformat.format(at, "j M Y, H:i:s")
+    words = dateformat.format(at, form)
     return format_html('<time datetime="{}">{}</time>', at.isoformat(), words)

@@ -38,7 +38,8 @@ def _tables(staff: Player) -> dict[str, Any]:
     in_use = Q(pk__in=publishing.unclosed().filter(private=False))
     in_use |= Q(pk__in=Seat.objects.values("table"))
     rows = floor.with_people(Table.objects.order_by("private", "pk"))
-    tables, columns = list(rows.filter(in_use)[: MOST_TABLES + 1]), live_columns(staff)
+    tables = list(rows.filter(in_use)[: MOST_TABLES + 1])
+    columns: list[Any] = live_columns(staff)
     edges = map(Edge.of, RuleSet.objects.filter(pk__in=publishing.unclosed().values("rule_set")))
     return {
         "columns": [(column.short_description, column.__name__) for column in columns],

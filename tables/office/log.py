@@ -22,7 +22,6 @@ _LABELS = {
     "in_play": _("chips in play"),
     "role": _("role"),
     "seat": _("seat"),
-    "leaving": _("leaves after this round"),
     "password": _("password"),
 }
 _CHOICES = {

@@ -50,7 +50,7 @@ class Act(forms.Form, Generic[Target]):
         return self.permitted() and not self.conflict() and not self.obstacle()
 
     def subject(self) -> str:
-        return cells.title(self.target) if self.target else ""
+        return cells.title(self.target) if isinstance(self.target, Model) else ""
 
     def perform(self) -> None:
         """Raises ValidationError or Refused, and then nothing has changed."""

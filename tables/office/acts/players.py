@@ -15,13 +15,13 @@ from casino.ledger.transfers import NotEnoughChips, lock_wallets, transfer
 from casino.players.models import Player
 from casino.players.names import clean_name, name_key
 from tables.live import outbox
-from tables.models import Table
+from tables.models import Bet, Table
 from tables.office import publishing
 from tables.office.acts.base import Act
 from tables.office.models import Entry
 from tables.play import seating
 from tables.play.state import TableState
-from tables.play.step import step
+from tables.play.step import refresh, step
 
 LARGEST_ADJUSTMENT = 10_000_000 * CHIP
 NAME_TAKEN = _("Someone else has that name, or one too like it.")
@@ -71,7 +71,7 @@ class PlayerAct(Act[Player]):
         raise NotImplementedError
 
     def tell_table(self, slug: str) -> object:
-        return publishing.refresh(slug)
+        return refresh(slug)
 
     def perform(self) -> None:
         # The wallet's lock is also what tables take before they read or seat a player.
@@ -183,6 +183,14 @@ class Suspend(PlayerAct):
     )
     done = _("The player is suspended.")
     drastic = True
+
+    def conflict(self) -> str:
+        # Their hand would be stood, which changes the cards that the rest of the table gets.
+        tables = Table.objects.filter(seats__player=self.target)
+        mine = Bet.objects.filter(round__in=tables.values("round"), player=self.staff)
+        if super().conflict() or not mine.filter(finished_at=None).exists():
+            return super().conflict()
+        return gettext("You have a stake at this player's table, so a colleague must do this.")
 
     def obstacle(self) -> str:
         already = gettext("The player is suspended already.") if self.target.suspended else ""

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from casino.ledger.models import Transfer
 from tables.models import Bet, Round, Seat, Table
 from tables.office import cells
 from tables.office.acts.base import Act
@@ -97,13 +98,7 @@ class FreeSeat(Act[Seat]):
             seat.table = state.table
             self.check_again(seat)
             seating.leave(state, seat)
-            before, after = ({"leaving": False}, {"leaving": True}) if seat.leaving else ({}, {})
-            self.note(
-                {"seat": seat.number, **before},
-                {"seat": seat.number if seat.leaving else None, **after},
-                table=state.table,
-                player=seat.player,
-            )
+            self.note({"seat": seat.number}, {"seat": None}, table=state.table, player=seat.player)
 
         step(self.target.table.slug, change)
 
@@ -137,11 +132,7 @@ class Void(Act[Round]):
             round_.table = state.table
             self.check_again(round_)
             status = round_.status
-            staked = sum(
-                (box.staked for box in state.game.boxes)
-                if round_.dealt_at
-                else (bet["stake"] for bet in round_.bets)
-            )
+            staked = -sum(each.amount for each in Transfer.objects.filter(cause=round_.pk))
             rounds.void(state)
             self.note(
                 {"status": status, "in_play": staked},

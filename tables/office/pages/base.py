@@ -1,7 +1,7 @@
 """What the office's pages share: nothing is deleted, and nothing changes without a reason."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
@@ -24,18 +24,14 @@ from tables.office.lists import Listing, Search
 from tables.office.models import Entry
 from tables.office.roles import staff_of
 
-if TYPE_CHECKING:
-    ModelAdmin, ModelForm = admin.ModelAdmin[Any], forms.ModelForm[Any]
-else:
-    ModelAdmin, ModelForm = admin.ModelAdmin, forms.ModelForm
 
-
-class Pages(ModelAdmin):
+class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
     """A list, and a page to read for each row."""
 
     actions = None
     list_per_page = 50
     view_on_site = False
+    empty_value_display = "–"
     preserve_filters = False
     change_form_template = "office/facts.html"
 
@@ -140,7 +136,7 @@ class Pages(ModelAdmin):
         return csv_response(name, *self.sheet(listing.queryset))
 
 
-class ReasonedForm(ModelForm):
+class ReasonedForm(forms.ModelForm):  # type: ignore[type-arg]
     reason = ReasonField()
 
 

@@ -46,8 +46,8 @@ def _status(round_: Round) -> str:
     return cells.badge(round_.get_status_display(), tones.get(round_.status, "good"))
 
 
-def _staked(round_: Round) -> int:
-    return sum(bet.staked or bet.stake for bet in round_.stakes.all())
+def _staked(round_: Round) -> int | None:
+    return sum(bet.staked or 0 for bet in round_.stakes.all()) if round_.finished else None
 
 
 def _players_net(round_: Round) -> int | None:

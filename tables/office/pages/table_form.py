@@ -35,7 +35,8 @@ class AddressField(forms.SlugField):
     default_validators = []
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs | {"required": False})
+        super().__init__(**kwargs)
+        self.required = False
 
 
 def _timer(label: Any, help_text: Any) -> WholeField:
@@ -62,7 +63,7 @@ class TableForm(ReasonedForm):
 
     def clean_slug(self) -> str:
         typed = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
-        slug = slugify(typed.lower().translate(_DANISH))
+        slug: str = slugify(typed.lower().translate(_DANISH))
         if not slug:
             raise ValidationError(gettext("Type an address with letters from a to z, or digits."))
         return slug

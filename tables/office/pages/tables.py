@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from casino.players.models import Player
 from tables.live.audience import audience
 from tables.models import Round, Seat, Table
+from tables.models.tables import Terms
 from tables.office import cells, floor, log
 from tables.office.acts.base import act_view
 from tables.office.acts.tables import Close, FreeSeat, Pause, Reopen
@@ -93,7 +94,7 @@ class TablePages(EditedPages):
         ]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {}
+        return dict(log.values_of(Table(), (*Terms._fields, "seat_count")))
 
     def page(self, staff: Player, row: Table) -> dict[str, Any]:
         seats = row.seats.select_related("player").order_by("number")
