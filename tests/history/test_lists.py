@@ -41,7 +41,7 @@ def test_my_rounds_are_the_finished_ones_newest_first(ann):
     mine = page(ann.client, "/history/")
     assert texts(mine, "tbody th a") == [f"Madrid, round {n}" for n in (3, 2, 1)]
     assert texts(mine, "tbody .number") == ["5", "−2.50", "15", "0", "10 20 in all", "+20"]
-    assert texts(mine, "tbody .badge") == ["Surrendered", "1 mistake", "Voided", "Win"]
+    assert texts(mine, "tbody .badge") == ["20 Surrendered", "1 mistake", "Voided", "20 Win ×2"]
 
 
 def test_my_statement_runs_to_my_balance_and_links_only_finished_rounds(ann):

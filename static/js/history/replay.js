@@ -10,8 +10,8 @@ const $ = (id) => document.getElementById(id);
 
 export function startReplay(replay, frames) {
   const [autoplay, scrubber] = [$("autoplay"), $("scrubber")];
-  const decisions = [...document.querySelectorAll(".decisions [data-step]")];
-  const isDecision = (number) => decisions.some((each) => Number(each.dataset.step) === number);
+  const decisions = () => [...document.querySelectorAll(".decisions [data-step]")];
+  const isDecision = (number) => decisions().some((each) => Number(each.dataset.step) === number);
   let step = Number(replay.dataset.step);
   let timer = null;
 
@@ -28,7 +28,7 @@ export function startReplay(replay, frames) {
       $(id).href = `?step=${target}#replay`;
       $(id).setAttribute("aria-disabled", target === step);
     }
-    for (const each of decisions) {
+    for (const each of decisions()) {
       each.setAttribute("aria-current", Number(each.dataset.step) === step && "step");
     }
   }
@@ -87,4 +87,10 @@ export function startReplay(replay, frames) {
   });
   autoplay.hidden = scrubber.hidden = frames.length < 2;
   mark();
+
+  return function takeFrames(newer) {
+    frames = newer;
+    morph($("caption"), document.importNode(frames[step - 1].lastElementChild, true));
+    mark();
+  };
 }

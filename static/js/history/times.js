@@ -5,8 +5,12 @@ const locale = navigator.languages.find((each) => each.startsWith(page)) ?? page
 const whole = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 const clock = new Intl.DateTimeFormat(locale, { timeStyle: "medium" });
 
-for (const time of document.querySelectorAll("main time[datetime]")) {
-  const format = time.dataset.show === "clock" ? clock : whole;
-  time.title = time.textContent;
-  time.textContent = format.format(new Date(time.dateTime));
+export function localiseTimes(root) {
+  for (const time of root.querySelectorAll("time[datetime]")) {
+    const format = time.dataset.show === "clock" ? clock : whole;
+    time.title = time.textContent;
+    time.textContent = format.format(new Date(time.dateTime));
+  }
 }
+
+localiseTimes(document.getElementById("main"));

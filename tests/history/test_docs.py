@@ -1,0 +1,25 @@
+"""The examples in the manual are run, so that they stay true."""
+
+import json
+import re
+
+from casino.rules.record import replay
+from casino.rules.shuffle import ShuffledShoe
+from tests.servers import ROOT
+
+
+def example(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.search(f"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+
+def test_the_documented_shuffle_is_the_rooms():
+    names = {}
+    exec(example("fairness.md", "python"), names)
+    seed, message = bytes(range(32)), f"2:|7:{'c' * 32}"
+    assert names["shuffle"](seed, message, 6) == list(ShuffledShoe(seed, message, 6))
+
+
+def test_the_documented_record_replays():
+    record = json.loads(example("records.md", "json"))
+    assert replay(record | {"result": None}) == record
