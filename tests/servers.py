@@ -91,10 +91,10 @@ class Server:
 
     def workers(self):
         """Forked, so they have the server's own command line. A lone process has none."""
-        found = []
-        for child in psutil.Process(self.process.pid).children():
+        found, parent = [], psutil.Process(self.process.pid)
+        for child in parent.children():
             with suppress(psutil.NoSuchProcess):
-                if "--workers" in child.cmdline():
+                if child.cmdline() == parent.cmdline():
                     found.append(child)
         return found
 

@@ -88,6 +88,7 @@ def _turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
             html = render_to_string("turned_away.html", {"code": code, "words": words})
     response = HttpResponse(html, status=status)
     response["Cache-Control"], response["X-Refusal"] = "no-store", code
+    response["Content-Length"] = len(response.content)
     if status in (429, 503):
         response["Retry-After"] = "60" if status == 429 else "2"
     if fault is Fault.TOO_SLOW:

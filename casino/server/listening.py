@@ -11,6 +11,7 @@ from django.core.management import CommandError
 BACKLOG = 2048
 _MOST_FILES = 1 << 20
 _DEAF_PEER_MS = 60_000
+_UNSENT_BYTES = 16 * 1024
 _SIOCGIFADDR = 0x8915
 
 
@@ -28,6 +29,8 @@ def listen(host: str, port: int) -> socket.socket:
     if sys.platform == "linux":
         # Closing waits for what is unsent, so a peer who never reads would never be let go.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAF_PEER_MS)
+        # Or the system would hoard megabytes of old frames for a reader who has stalled.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     return listener
 
 

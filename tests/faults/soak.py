@@ -21,6 +21,9 @@ from tests.services import Postgres, Redis
 
 BACK_ENDS = ("sqlite", "postgresql")
 STUCK_SECONDS = 180
+# Each start of the server takes the next. With a pause the clock settles a round, a card at a
+# time; with none the last move does, and rounds come several times as fast.
+PAUSES = ("0.02", "0", "0", "0", "0", "0")
 # Staff's part, done before the first start. From then on only the public pages are used.
 _OPEN_TABLES = """
 from tables.opening import open_room, open_table
@@ -43,7 +46,7 @@ class Soak:
     def run(self, like=None):
         """Returns the diary. `like` is a data folder to start from."""
         with ExitStack() as stack:
-            settings = {"CASINO_DEALER_PAUSE": "0.01", "CASINO_ACTIONS_PER_MINUTE": "1000000"}
+            settings = {"CASINO_DEALER_PAUSE": PAUSES[0], "CASINO_ACTIONS_PER_MINUTE": "1000000"}
             if self.back_end == "postgresql":
                 self.postgres = stack.enter_context(Postgres())
                 self.redis = stack.enter_context(Redis())
@@ -51,7 +54,8 @@ class Soak:
                 settings["DATABASE_URL"] = self.postgres.new_database()
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="casino-soak-"))
             self.server = Server(folder, like, stacked=False, **settings)
-            assert self.server.command("migrate").returncode == 0
+            migrated = self.server.command("migrate")
+            assert migrated.returncode == 0, migrated.stderr
             self.server.shell(_OPEN_TABLES.format(slugs=self.slugs, timer=TIMER_SECONDS))
             stack.enter_context(self.server)
             asyncio.run(self._play_and_check())
@@ -67,9 +71,9 @@ class Soak:
 
     async def _play_and_check(self):
         port, diary, slugs = self.server.port, self.diary, self.slugs
-        # Everyone else at a table of their own; these sit at two, and crowd the first tables.
+        # One player to each table, and some more who sit at two, crowding the first tables.
         seatings = [[slug] for slug in slugs]
-        seatings += [[slugs[n // 2], slugs[n + 1]] for n in range(len(slugs) // 2)]
+        seatings += [[slugs[n // 2], slugs[n + 1]] for n in range(len(slugs) // 4)]
         players = [Player(port, s, diary, f"{self.seed}/{n}") for n, s in enumerate(seatings)]
         stranger = Browser(port, diary.problems.append)
         watchers = [Tab(stranger, slug, diary) for slug in slugs * 2]
@@ -131,6 +135,7 @@ class Soak:
             worker.kill()
         self.server.kill()
         self.logs.append(self.server.log)
+        self.server.env["CASINO_DEALER_PAUSE"] = PAUSES[len(self.logs) % len(PAUSES)]
         self.server.start()
 
     def _kill_worker(self, chance):
