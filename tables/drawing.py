@@ -127,7 +127,7 @@ def _controls(controls: Controls, language: str) -> SafeString:
         moves=INSURANCE_MOVES if controls.insuring and controls.moves else HAND_MOVES,
         premium=share(controls.stake, INSURANCE_COSTS),
         opening_stake=min(max(controls.last_stake, controls.min_stake), controls.max_stake),
-        loss=-(getattr(controls, "net", 0) or 0),
+        loss=-(controls.net or 0),
         mistakes_cost=sum(mistake.cost for mistake in controls.mistakes),
     )
 

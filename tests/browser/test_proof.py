@@ -156,8 +156,9 @@ def test_a_card_that_was_only_shown_wrongly_is_caught(server, person):
         other = 'data-card="2S"' if shown[1] != "2S" else 'data-card="3S"'
         route.fulfill(response=answer, body=answer.text().replace(shown[0], other, 1))
 
-    page.route(table_url(server), swap_upcard)
-    page.reload()
+    page.route("**/act/", swap_upcard, times=1)
+    page.get_by_role("button", name="Hints").click()
+    expect(page.locator("#dock")).not_to_have_attribute("aria-busy", "true")
     finish(page)
     expect_verdict(page, played, "failed")
     assert lines(page, "#proof-warning") == ["cards"]

@@ -111,12 +111,16 @@ def test_the_first_load_is_at_most_150_kb(server, person):
         Neighbour(server, seat)
     page = online(person(table_url(server)))
     page.wait_for_load_state("networkidle")
-    sizes = page.evaluate(
-        """() => Object.fromEntries(['navigation', 'resource']
+    loads = page.evaluate(
+        """() => ['navigation', 'resource']
           .flatMap(type => performance.getEntriesByType(type))
-          .map(entry => [entry.name, entry.transferSize]))"""
+          .map(entry => [entry.name, entry.transferSize])"""
     )
-    assert any("/img/cards." in name for name in sizes)
-    assert all(name.startswith(server.url) and size for name, size in sizes.items())
-    print(sum(sizes.values()), "bytes in", len(sizes), "requests")
-    assert sum(sizes.values()) <= 150_000
+    # A file that is used twice is listed twice, the second time from the cache.
+    fetched = {name for name, size in loads if size}
+    assert fetched == {name for name, _ in loads}
+    assert any("/img/cards." in name for name in fetched)
+    assert all(name.startswith(server.url) for name in fetched)
+    total = sum(size for _, size in loads)
+    print(total, "bytes in", len(fetched), "files")
+    assert total <= 150_000
