@@ -80,7 +80,7 @@ class Listing(ChangeList):
         size, page = self.list_per_page, self.search.cleaned_data.get(PAGE_VAR) or 1
         keys = list(self.queryset.values_list("pk", flat=True)[(page - 1) * size : page * size + 1])
         rows = self.root_queryset.in_bulk(keys[:size])
-        self.result_list = [rows[key] for key in keys[:size]]
+        self.result_list = [rows[key] for key in keys[:size] if key in rows]
         self.result_count = len(self.result_list)
         self.previous = self.get_query_string({PAGE_VAR: page - 1}) if page > 1 else ""
         self.next = self.get_query_string({PAGE_VAR: page + 1}) if len(keys) > size else ""

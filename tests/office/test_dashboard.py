@@ -36,7 +36,7 @@ def test_a_table_that_the_clock_has_not_come_to_is_stuck(floor):
     assert [row[0] for row in floor.rows("/admin/tables/table/", status="stuck")] == ["Madrid"]
 
 
-def test_a_table_that_fails_is_stuck_and_its_pages_still_open(floor, clock, dealt):
+def test_a_table_that_fails_is_stuck_until_its_round_is_voided(floor, manager, clock, dealt):
     round_ = table().round
     round_.moves = [{"seat": round_.bets[0]["seat"], "move": "split"}]
     round_.save()
@@ -45,6 +45,9 @@ def test_a_table_that_fails_is_stuck_and_its_pages_still_open(floor, clock, deal
     assert "Madrid has been stuck" in floor.reads(at(table()))
     assert "cannot be worked out" in floor.reads(at(round_))
     assert bytes(LiveSeed.objects.get(round=round_).seed).hex() not in floor.answer.text
+    manager.does(at(round_, "void"))
+    assert "No table is stuck" in floor.reads("/admin/")
+    assert dealt.balance == 100_000
 
 
 def test_a_played_round_reaches_the_figures(floor, ann, stack, clock):

@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from casino.ledger.models import Transfer
 from casino.players.models import Player
 from casino.rules.options import CASINO_RULES
 from tables.models import Round
@@ -124,3 +125,10 @@ def test_an_export_holds_all_that_the_search_finds(floor, coaches):
     rows = list(csv.DictReader(io.StringIO(sheet(floor, address))))
     assert len(rows) == keen.wallet.transfers.count() > 50
     assert round(100 * sum(float(row["Amount"]) for row in rows)) == keen.wallet.balance
+
+
+def test_a_transfer_outlives_its_guest(floor):
+    Player.objects.create_user("Passing by").delete()
+    assert floor.rows("/admin/ledger/transfer/")[0][1] == "A former guest"
+    assert "A former guest" in sheet(floor, "/admin/ledger/transfer/export/")
+    assert "A former guest" in floor.reads(at(Transfer.objects.latest("pk")))

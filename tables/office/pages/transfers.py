@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -32,6 +33,12 @@ class TransferSearch(Search):
         return rows.order_by("-pk")
 
 
+def _owner(transfer: Transfer, show: Callable[[Player], str]) -> str:
+    """A guest who never played is removed in time, but the wallet stays."""
+    player = getattr(transfer.wallet, "player", None)
+    return show(player) if player else gettext("A former guest")
+
+
 class TransferPages(Pages):
     search = TransferSearch
     exports = True
@@ -43,7 +50,7 @@ class TransferPages(Pages):
     def columns(self, staff: Player) -> list[Column]:
         return [
             column(gettext("Time"), lambda row: cells.moment(row.at)),
-            column(gettext("Player"), lambda row: link(staff, row.wallet.player)),
+            column(gettext("Player"), lambda row: _owner(row, partial(link, staff))),
             column(gettext("Kind"), lambda row: row.get_kind_display()),
             column(
                 gettext("Round"),
@@ -64,7 +71,7 @@ class TransferPages(Pages):
         ]
         return header, (
             [
-                *(row.pk, row.at, cells.title(row.wallet.player), row.get_kind_display()),
+                *(row.pk, row.at, _owner(row, cells.title), row.get_kind_display()),
                 *(row.cause, in_chips(row.amount), in_chips(row.balance)),
             ]
             for row in rows.iterator(500)
