@@ -22,6 +22,12 @@ lint: .venv/.dev
 soak: .venv/.dev
 	$(BIN)/python -m tests.faults.soak $(ARGS)
 
+messages: .venv/.dev
+	$(BIN)/python -m tests.messages
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
 # Needs uv on PATH. The lock names no registry, so it installs from any.
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

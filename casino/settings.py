@@ -201,6 +201,7 @@ AXES_USERNAME_CALLABLE = "casino.players.accounts.tried_name"
 AXES_LOCKOUT_CALLABLE = "tables.views.account.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
+SESSION_ENGINE = "casino.players.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 
 LANGUAGE_CODE = "en"

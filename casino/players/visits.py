@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from casino.base import rows
 from casino.players.models import Player
 
 BREAK = timedelta(minutes=30)
@@ -15,6 +16,4 @@ def note_play(player: Player, now: datetime, net: int = 0) -> None:
         player.visit_started_at, player.visit_net = now, 0
     player.visit_seen_at = now
     player.visit_net += net
-    Player.objects.filter(pk=player.pk).update(
-        visit_started_at=player.visit_started_at, visit_seen_at=now, visit_net=player.visit_net
-    )
+    rows.update(player, ["visit_started_at", "visit_seen_at", "visit_net"])

@@ -85,8 +85,9 @@ def void(state: TableState, *, even_if_decided: bool = False) -> None:
     if state.round.shown > 1 and not even_if_decided:
         raise Refused("hole_card_shown")
     for bet, player in _bettors(state):
-        box = state.game.box(bet.seat) if state.round.dealt_at else None
-        staked = box.staked if box else bet.stake
+        # From the ledger, not the game: a round may be voided because its game cannot be built.
+        moved = Transfer.objects.filter(cause=state.round.pk).values_list("wallet_id", "amount")
+        staked = -sum(amount for wallet_id, amount in moved if wallet_id == player.wallet_id)
         state.move_chips(player, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
         state.change(bet, staked=staked, net=0, finished_at=state.now, void=True)
     _finish(state, Round.Status.VOID)

@@ -7,18 +7,31 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from casino.ledger.models import Transfer
+from casino.base import rows
+from casino.ledger.models import Transfer, Wallet
 from casino.ledger.transfers import NotEnoughChips, transfer
 from casino.players.models import Player
 from casino.rules.game import Bet, Game, Stage, deal
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import ShuffledShoe, message_of
-from tables.models import LiveSeed, Round, Seat, Table
+from tables.models import LiveSeed, Room, Round, Seat, Table
 from tables.models.tables import Terms
 from tables.play.refusals import Refused
 from tables.scene import Phase
 
+_TABLE = rows.Select(
+    [Table, Room, Round, LiveSeed],
+    "FROM tables_table JOIN tables_room ON tables_room.id = room_id "
+    "LEFT JOIN tables_round ON tables_round.id = tables_table.round_id "
+    "LEFT JOIN tables_liveseed ON tables_liveseed.round_id = tables_table.round_id "
+    "WHERE slug = %s",
+)
+_SEATS = rows.Select(
+    [Seat, Player, Wallet],
+    "FROM tables_seat JOIN players_player ON players_player.id = player_id "
+    "JOIN ledger_wallet ON ledger_wallet.id = wallet_id WHERE table_id = %s ORDER BY number",
+)
 _PHASES = {
     Stage.INSURANCE: Phase.INSURANCE,
     Stage.HANDS: Phase.HANDS,
@@ -27,20 +40,27 @@ _PHASES = {
 
 
 class TableState:
-    def __init__(self, table: Table, seats: list[Seat]) -> None:
+    def __init__(self, table: Table, seats: list[Seat], server_seed: bytes) -> None:
         self.table = table
+        self.server_seed = server_seed  # Of the present round, until it is finished.
         self.seats = {seat.number: seat for seat in seats}
         self.now: datetime = timezone.now()
         self.changed = False
         # Those who got up in this step still need to see their balance.
         self.departed: list[Player] = []
-        self._unsaved: dict[models.Model, dict[str, Any]] = {}
+        self._unsaved: dict[models.Model, set[str]] = {}
 
     @classmethod
     def load(cls, slug: str) -> "TableState":
-        table = Table.objects.select_related("room", "round").get(slug=slug)
-        seats = Seat.objects.filter(table_id=table.pk).select_related("player__wallet")
-        return cls(table, list(seats))
+        found = _TABLE(slug)
+        if not found:
+            raise Table.DoesNotExist
+        table, table.room, table.round, live_seed = found[0]
+        seats = []
+        for seat, player, wallet in _SEATS(table.pk):
+            seat.player, player.wallet = player, wallet
+            seats.append(seat)
+        return cls(table, seats, bytes(live_seed.seed) if live_seed else b"")
 
     @property
     def round(self) -> Round:
@@ -54,16 +74,6 @@ class TableState:
     @cached_property
     def rules(self) -> Rules:
         return Rules.from_dict(self.round.rules)
-
-    @cached_property
-    def server_seed(self) -> bytes:
-        if self.round.finished:
-            return bytes.fromhex(self.round.server_seed)
-        seeds = LiveSeed.objects.filter(pk=self.round.pk).values_list("seed", flat=True)
-        # A reader holds no lock, so the round may have finished since it was loaded.
-        for seed in seeds:
-            return bytes(seed)
-        return bytes.fromhex(Round.objects.get(pk=self.round.pk).server_seed)
 
     @cached_property
     def game(self) -> Game:
@@ -122,7 +132,7 @@ class TableState:
         for name, value in values.items():
             if getattr(row, name) != value:
                 setattr(row, name, value)
-                self._unsaved.setdefault(row, {})[name] = value
+                self._unsaved.setdefault(row, set()).add(name)
                 self.changed = self.changed or not quietly
 
     def forget(self, *names: str) -> None:
@@ -157,6 +167,6 @@ class TableState:
         self.changed = True
 
     def save(self) -> None:
-        for row, values in self._unsaved.items():
-            type(row)._default_manager.filter(pk=row.pk).update(**values)
+        for row, names in self._unsaved.items():
+            rows.update(row, sorted(names))
         self._unsaved.clear()

@@ -5,7 +5,7 @@ from casino.players.names import clean_name, friendly_name, name_key
 
 
 @pytest.mark.parametrize(
-    "name", ["Søren Æbelø", "李小龍", "Дарья", "می\u200cنا", "अनीता", "=1+1", "<b>"]
+    "name", ["Søren Æbelø", "李小龍", "Дарья", "می\u200cنو", "अनीता", "=1+1", "<b>"]
 )
 def test_names_in_any_script_stay_as_typed(name):
     assert clean_name(f"  {name}\t") == name

@@ -163,6 +163,14 @@ def test_a_void_returns_every_further_stake(visitor, stack):
     assert Round.objects.get(status="void").record()["void"] is True
 
 
+def test_a_round_that_cannot_be_played_can_still_be_voided(visitor, stack):
+    stack("5S 9H 6D 9C 2H")
+    ann = visitor().sit().bet().do("double")
+    Round.objects.filter(pk=madrid().round_id).update(moves=[{"seat": 4, "move": "insure"}])
+    step("madrid", rounds.void)
+    assert ann.balance == 100_000
+
+
 def test_once_the_hole_card_shows_a_round_can_only_settle(visitor, stack, clock, settings):
     settings.DEALER_PAUSE = 1
     stack("KS 2H QD 3C 4D 9S")

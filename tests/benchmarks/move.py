@@ -1,0 +1,79 @@
+"""What one move at a seven-seat table costs the server, and how soon it is answered."""
+
+import asyncio
+import time
+from random import Random
+from statistics import mean, median
+
+from tests.benchmarks.crowd import Crowd
+from tests.benchmarks.stage import (
+    Player,
+    baseline,
+    choice,
+    cpu_seconds,
+    report,
+    room,
+    run,
+    stranger,
+)
+from tests.faults.browser import Page
+
+BATCHES = 10
+MOVES = 60
+
+
+async def empty_views(process, browser):
+    start = cpu_seconds(process)
+    for _ in range(MOVES):
+        await browser.post("/", {})
+    return (cpu_seconds(process) - start) / MOVES
+
+
+async def moves(server, crowd, seats, random):
+    """For each move, its answer's time, and the CPU from its post until all have its frame."""
+    answers, costs = [], []
+    while len(costs) < MOVES:
+        await asyncio.sleep(0)
+        for player, socket in seats:
+            page = Page(socket.frame.decode())
+            if fields := choice(page, random):
+                cpu, start = cpu_seconds(server.process), time.perf_counter()
+                answer = await player.press(page, **fields)
+                took = time.perf_counter() - start
+                await crowd.expect(answer.version)
+                await asyncio.sleep(0.002)  # The server tidies up after its last write.
+                if fields["intent"] != "bet":
+                    answers.append(took)
+                    costs.append(cpu_seconds(server.process) - cpu)
+    return answers, costs
+
+
+async def main():
+    random, answers, costs, empty = Random(1), [], [], []
+    with room(CASINO_DEALER_PAUSE="0.05") as server, baseline("empty-view") as process:
+        crowd, seats, browser = Crowd(server.port, "madrid"), [], stranger(process.port)
+        for seat in range(1, 8):
+            player = await Player(server.port, "madrid").sit(seat)
+            seats.append((player, await crowd.admit(player.browser.cookies)))
+        await crowd.grow(10)
+        await crowd.expect(player.page.version)
+        # By turns, so that both meet the same machine; the first batch only warms them up.
+        for batch in range(BATCHES + 1):
+            times, cpu = await moves(server, crowd, seats, random)
+            idle = await empty_views(process, browser)
+            if batch:
+                answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
+        crowd.leave()
+    cost, floor, answer = mean(costs) * 1000, mean(empty) * 1000, median(answers) * 1000
+    report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
+    report(
+        "Beside an empty Django view",
+        f"{floor:.2f} ms: {cost / floor:.1f}x",
+        "within 6x",
+        cost <= 6 * floor,
+    )
+    report("A move's answer, median", f"{answer:.1f} ms", "under 25 ms", answer < 25)
+
+
+if __name__ == "__main__":
+    run(main)

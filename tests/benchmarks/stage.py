@@ -1,0 +1,116 @@
+"""Servers to measure, players to put in them, and the way that figures are printed."""
+
+import asyncio
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+import psutil
+
+from tests.faults.browser import Browser
+from tests.servers import ROOT, Server
+
+WARM_UP = (
+    "from casino.coach.store import wait_for\n"
+    "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)\n"
+)
+
+
+@contextmanager
+def room(tables=0, **settings):
+    """The real server, with its coach worked out and `tables` more tables named t0, t1, ..."""
+    # All of the load comes from one address.
+    limits = {"CASINO_SOCKETS_PER_ADDRESS": "20000", "CASINO_ACTIONS_PER_MINUTE": "1000000"}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder, stacked=False, **limits, **settings) as server,
+    ):
+        server.shell(
+            f"{WARM_UP}from tables.opening import open_table\n"
+            f"for n in range({tables}): open_table(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
+        )
+        yield server
+        assert "Traceback" not in server.log, server.log
+
+
+@contextmanager
+def baseline(name):
+    """Yields the process, with its `port`."""
+    command = [sys.executable, "-m", "tests.benchmarks.baselines", name]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        try:
+            process.port = int(process.stdout.readline())
+            yield process
+        finally:
+            process.kill()
+
+
+def cpu_seconds(process):
+    """Of all its threads. Linux has a clock for each process that is finer than its tick counts."""
+    if sys.platform == "linux":
+        return time.clock_gettime(~process.pid << 3 | 2)
+    return sum(psutil.Process(process.pid).cpu_times()[:2])
+
+
+def megabytes(process):
+    return psutil.Process(process.pid).memory_info().rss / 1e6
+
+
+def fail(complaint):
+    raise AssertionError(complaint)
+
+
+def stranger(port):
+    browser = Browser(port, fail)
+    browser.cookies["csrftoken"] = "s" * 32
+    return browser
+
+
+class Player:
+    def __init__(self, port, slug):
+        self.browser, self.slug = Browser(port, fail), slug
+        self.page = None
+
+    async def sit(self, seat=""):
+        self.page = await self.browser.get(f"/tables/{self.slug}/")
+        await self.press(intent="sit", seat=seat)
+        return self
+
+    async def press(self, page=None, **fields):
+        page = page or self.page
+        named = {name: page.field(name) for name in ("round", "decision")}
+        self.page = await self.browser.post(f"/tables/{self.slug}/act/", named | fields)
+        assert self.page.taken, self.page.html[-200:]
+        return self.page
+
+
+def choice(page, random):
+    """What a casual player presses, or None while there is nothing to decide."""
+    intents = page.intents
+    if "bet" in intents:
+        return {"intent": "bet", "stake": 5, "seed": random.randbytes(16).hex()}
+    if "decline" in intents:
+        return {"intent": "decline"}
+    if "stand" in intents:
+        return {"intent": "hit" if "hit" in intents and random.random() < 0.4 else "stand"}
+    return None
+
+
+def percentile(figures, share):
+    return sorted(figures)[min(int(len(figures) * share), len(figures) - 1)]
+
+
+def report(measure, figure, target="", holds=None):
+    verdict = {None: "", True: "met", False: "MISSED"}[holds]
+    print(f"| {measure} | {figure} | {target} | {verdict} |", flush=True)
+
+
+def run(main):
+    import uvloop
+
+    from casino.server.listening import allow_many_sockets
+
+    allow_many_sockets()
+    uvloop.run(asyncio.wait_for(main(), 900))

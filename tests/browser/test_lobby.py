@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 390, "height": 844}}
+
+
+def press(page, intent):
+    page.locator(f"button[name=intent][value={intent}]:enabled").click()
+
+
+def test_a_visitor_is_playing_in_two_clicks(server, person):
+    server.stack("KS 9H QD 9C")
+    ann = person(server.url)
+    ann.get_by_role("button", name="Play now").click()
+    press(ann, "bet")
+    expect(ann.locator("[data-card]")).to_have_count(3)
+
+
+def test_the_lobby_shows_seats_watchers_and_bonuses_as_they_happen(server, person):
+    ann = person(f"{server.url}/tables/sevilla/")
+    lobby = person(server.url)
+    sevilla = lobby.locator("#table-sevilla")
+    expect(sevilla).to_contain_text("1 watcher")
+    lobby.get_by_label("Highest stake").fill("77")
+    press(ann, "sit")
+    expect(sevilla).to_contain_text("6 free seats")
+    expect(sevilla).to_contain_text("0 watchers")
+    server.stack("6S 9H 7S 9C 8S")
+    press(ann, "bet")
+    expect(lobby.locator("#featured-name")).to_have_text("Sevilla")
+    expect(lobby.locator("#featured [data-face='6S']")).to_be_visible()
+    press(ann, "hit")
+    expect(lobby.locator("#headlines")).to_contain_text("6-7-8 of spades")
+    expect(lobby.get_by_label("Highest stake")).to_have_value("77")
+    sevilla.get_by_role("button", name="Take a seat").click()
+    expect(lobby.locator("button[value=leave]")).to_be_attached()
+
+
+def test_the_bots_play_on_the_lobby_page(server, person):
+    lobby = person(server.url)
+    expect(lobby.locator("#featured-name")).to_have_text("Plaza")
+    expect(lobby.locator("#featured [data-face]:not([data-face=back])").nth(6)).to_be_attached()
+
+
+def test_friends_play_at_a_private_table_by_its_link(server, person):
+    host = person(server.url)
+    host.get_by_label("Lowest stake").fill(" 20,00")
+    host.get_by_label("Relaxed").check()
+    host.get_by_role("button", name="Open the table").click()
+    expect(host).to_have_url(re.compile("/tables/[0-9a-f]{24}/$"))
+    friend = person(host.url, locale="da")
+    press(friend, "sit")
+    expect(friend.locator("[data-balance]")).to_have_text("1.000")
+    server.stack("KS KH 9H QD QH 9C")
+    press(host, "bet")
+    press(friend, "bet")
+    for page in (host, friend):
+        expect(page.locator("[data-balance]")).to_have_attribute("data-balance", "98000")
+        expect(page.locator("[data-card]")).to_have_count(5)
+    expect(friend.locator("[data-card=KS]")).to_have_text("spar konge")
+    expect(host.locator("[data-card=KS]")).to_have_text("king of spades")
+    assert host.url.split("/")[-2] not in person(server.url).content()
+
+
+def test_playing_alone_is_one_press(server, person):
+    ann = person(server.url, **PHONE)
+    ann.get_by_role("button", name="Play alone").first.click()
+    expect(ann.locator("button[value=bet]")).to_be_enabled()
+    expect(person(ann.url).locator("button[value=sit]:enabled")).to_have_count(0)
+
+
+def test_the_language_switch_is_remembered(server, person):
+    page = person(f"{server.url}/rules/")
+    page.get_by_role("button", name="Dansk").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sådan spiller du")
+    page.goto(server.url)
+    expect(page.locator("#table-sevilla")).to_contain_text("50 – 5.000")
+
+
+@pytest.mark.parametrize("options", [{}, PHONE | {"locale": "da"}], ids=["desktop", "Danish phone"])
+def test_the_rooms_pages_are_accessible_and_fit(server, person, accessible, options):
+    page = person(f"{server.url}/tables/madrid/", reduced_motion="reduce", **options)
+    press(page, "sit")
+    expect(page.locator("[data-balance]")).to_be_attached()
+    for address in (
+        "",
+        "rules/",
+        "tables/madrid/rules/",
+        "private/",
+        "leaderboard/",
+        "account/",
+        "account/sign-in/",
+        "nowhere/",
+    ):
+        page.goto(f"{server.url}/{address}")
+        accessible(page)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
