@@ -187,6 +187,13 @@ def test_without_web_crypto_nothing_is_claimed(server, person):
     expect(button(page, "bet")).to_be_visible()
 
 
+def test_without_the_record_nothing_is_claimed(server, person):
+    page = sit(person(table_url(server)))
+    page.route("**/rounds/*.json", lambda route: route.fulfill(status=404))
+    expect_verdict(page, play_round(page), "unable")
+    assert lines(page, "#proof-sheet") == ["no-record"]
+
+
 def random_round(rng):
     """A record that is rich in splits, and all that a watcher would have seen of it."""
     rules = Rules(**{key: rng.choice(values) for key, values in CHOICES.items()})
@@ -199,7 +206,10 @@ def random_round(rng):
         legal = game.legal_moves(seat := rng.choice(game.waiting))
         moves.append({"seat": seat, "move": "split" if "split" in legal else rng.choice(legal)})
         games.append(game.play(**moves[-1]))
-    hands = {0: [game.upcard, " ".join(game.dealer)]}
+    if void := moves and rng.random() < 0.2:
+        kept = rng.randrange(len(moves))
+        games, moves = games[: kept + 1], moves[:kept]
+    hands = {0: [game.upcard] if void else [game.upcard, " ".join(game.dealer)]}
     for box in (box for each in games for box in each.boxes):
         hands.setdefault(box.seat, []).append(" | ".join(" ".join(h.cards) for h in box.hands))
     commitment = commitment_of(seed)
@@ -209,8 +219,7 @@ def random_round(rng):
         "shuffle": {"commitment": commitment, "server_seed": seed.hex()},
         "bets": [each._asdict() for each in bets],
         "moves": moves,
-        "result": result_of(game),
-    }
+    } | ({"void": True} if void else {"result": result_of(game)})
     return seen | {"hands": hands}, record
 
 
