@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from casino.ledger.models import Transfer, Wallet
 from tables.audit import rounds, wallets
 from tables.audit.streams import gathered, side_by_side, stream
@@ -37,7 +39,7 @@ def check_rounds(on_round: Callable[[], object]) -> Iterator[Difference]:
 def check_numbers() -> Iterator[Difference]:
     """A gap would let the house drop a round that it did not like."""
     streams = (
-        stream(Table.objects.order_by("id"), "id", "round__number"),
+        stream(Table.objects.order_by("id"), "id", "round_id", "round__number"),
         stream(Round.objects.order_by("table_id", "number"), "table_id", "number"),
     )
     for table_id, rows in side_by_side(*streams):
@@ -45,6 +47,8 @@ def check_numbers() -> Iterator[Difference]:
         for source, row in rows:
             if source == 0:
                 present = row.round__number or 0
+                if row.round_id and not present:
+                    yield Difference(subject, f"its present round, {row.round_id}, is missing")
                 continue
             if row.number != last + 1:
                 yield Difference(subject, f"round number {last + 1} is missing")
@@ -53,10 +57,12 @@ def check_numbers() -> Iterator[Difference]:
             yield Difference(subject, "there is no such table, but it has rounds")
         elif present != last:
             yield Difference(subject, f"its present round is not its last one, number {last}")
-    tables = Table.objects.filter(round__isnull=False)
-    for row in stream(tables.exclude(round_id__in=Round.objects.values("id")), "id", "round_id"):
-        yield Difference(f"table {row.id}", f"its present round, {row.round_id}, is missing")
-    left = Round.objects.filter(finished_at=None).exclude(id__in=tables.values("round_id"))
+
+
+def check_unfinished() -> Iterator[Difference]:
+    """Only a table's present round can ever be finished, and its stakes paid or returned."""
+    present = Table.objects.filter(pk=OuterRef("table_id"), round_id=OuterRef("pk"))
+    left = Round.objects.filter(~Exists(present), finished_at=None)
     for row in stream(left, "id"):
         yield Difference(f"round {row.id}", "it is unfinished, but its table has moved on")
 

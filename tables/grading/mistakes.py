@@ -19,7 +19,7 @@ def recent_mistakes(request: HttpRequest) -> list[Situation]:
         "round__rules", "cards", "upcard", "split", "doubled", "hands"
     )
     situations = (
-        Situation(Rules.from_dict(rules), tuple(cards.split()), *rest)
-        for rules, cards, *rest in rows[:RECENT]
+        Situation(Rules.from_dict(rules), tuple(cards.split()), upcard, split, doubled, hands)
+        for rules, cards, upcard, split, doubled, hands in rows[:RECENT]
     )
     return list(dict.fromkeys(situations))

@@ -22,7 +22,8 @@ def statistics(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {}
     if (me := request.user.pk) is not None:
         settled = Bet.objects.filter(player_id=me, void=False).exclude(finished_at=None)
-        context["grading"] = None in settled.order_by("-pk").values_list("grade", flat=True)[:1]
+        latest = settled.order_by("-pk").values_list("grade")[:1]
+        context["grading"] = any(grade is None for (grade,) in latest)
         if card := Scorecard.objects.filter(pk=me).first():
             context |= _figures(card)
     return render(request, "grading/statistics.html", context)

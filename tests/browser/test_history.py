@@ -118,6 +118,11 @@ def test_stepping_by_button_key_slider_and_timer(round_url, person):
     assert paused_at < 14
     expect_proof(page, "cards")  # Stacked, so not what the seeds deal.
 
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#copied")).to_have_text("The link is copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == round_url
+
 
 def test_stepping_with_no_script(round_url, person):
     page = person(round_url, java_script_enabled=False)

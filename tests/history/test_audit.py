@@ -46,7 +46,6 @@ def test_every_stage_of_real_play_passes(visitor, stack, audit):
     cat.bet(20).do("leave")
     stack("8S 6H AD 8D 5H 9C 3S 9S KH 4C")
     ann.bet(5)
-    assert audit() == []
     bob.bet(25)
     ann.do("insure")
     assert audit() == []
@@ -64,6 +63,7 @@ def test_voids_pass_before_and_after_the_deal(ann, visitor, audit):
     step("madrid", rounds.void)
     step("madrid", rounds.void)
     visitor().sit().bet(10)
+    assert audit() == []
     step("madrid", rounds.void)
     assert Round.objects.filter(status="void").count() == 3
     assert audit() == []
@@ -210,6 +210,11 @@ def test_a_dropped_round_leaves_a_gap(room, audit):
     madrid = Table.objects.get(slug="madrid")
     erase(Round, table=madrid, number=2)
     assert audit() == [f"table {madrid.pk}: round number 2 is missing"]
+
+
+def test_a_table_that_points_back_at_an_earlier_round(won, audit):
+    tamper(Table, {"slug": "madrid"}, round=won)
+    assert audit()[0] == f"table {won.table_id}: its present round is not its last one, number 2"
 
 
 def test_a_round_left_unfinished(ann, audit):

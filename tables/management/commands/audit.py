@@ -40,6 +40,7 @@ def _differences(rounds: int, wallets: int) -> Iterator[books.Difference]:
     with tqdm(desc="Rounds", total=rounds, unit=" rounds", disable=None) as bar:
         yield from books.check_rounds(bar.update)
     yield from books.check_numbers()
+    yield from books.check_unfinished()
     with tqdm(desc="Wallets", total=wallets, unit=" wallets", disable=None) as bar:
         yield from books.check_wallets(bar.update)
 
