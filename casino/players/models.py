@@ -15,7 +15,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.get(name_key=name_key(username or ""))
 
     def name_taken(self, name: str, but: "Player | None" = None) -> bool:
-        return self.filter(name_key=name_key(name)).exclude(pk=but and but.pk).exists()
+        return self.filter(name_key=name_key(name)).exclude(pk=but.pk if but else 0).exists()
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "Player":
         """A player with a wallet of welcome chips; a guest if there is no password."""
@@ -62,7 +62,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         return self.username
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         self.name_key = name_key(self.username)
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = [*kwargs["update_fields"], "name_key"]

@@ -11,8 +11,8 @@ _SESSION = Select([Session], "FROM django_session WHERE session_key = %s")
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
-        session: Session
-        for (session,) in _SESSION(self.session_key):
+        for row in _SESSION(self.session_key):
+            session: Session = row[0]
             if session.expire_date > timezone.now():
                 return session
         self._session_key = None

@@ -35,12 +35,18 @@ def records(file: TextIO, limits: Limits) -> Iterator[Found]:
     if len(filled) > 1:
         whole = _parse(text, limits)
         # A broken document is one fault, not a fault on every line.
-        if not isinstance(whole, BadRecord) or filled[0] in ("{", "["):
+        if not isinstance(whole, BadRecord) or _is_one_document(filled):
             yield from _unpack("the document", whole)
             return
     for number, line in enumerate(chain(head, lines), 1):
         if line.strip():
             yield from _unpack(f"line {number}", _parse(line, limits))
+
+
+def _is_one_document(lines: list[str]) -> bool:
+    """Some line runs on into the next, and none is a record by itself."""
+    opens = any(line.endswith(("{", "[", ",")) for line in lines)
+    return opens and not any(line[0] + line[-1] == "{}" and '"bets"' in line for line in lines)
 
 
 def _lines(file: TextIO, size: int) -> Iterator[str]:

@@ -32,11 +32,8 @@ def replay(record: object) -> Json:
     assert final is not None
     if final.stage is not Stage.OVER:
         raise BadRecord(f"a move is missing: seat {final.waiting[0]} has still to decide")
-    result = result_of(final)
-    stated = record.get("result")
-    if stated is not None and (difference := _difference(stated, result, "result")):
-        raise BadRecord(f"the stated result differs: {difference}")
-    return record if stated is not None else record | {"result": result}
+    result, stated = result_of(final), record.get("result")
+    return record | {"result": result if stated is None else _agreed(stated, result, "result")}
 
 
 def states(record: Json) -> Iterator[Game]:
@@ -160,20 +157,23 @@ def _list(record: Json, key: str) -> list[Any]:
 def _whole(value: object, what: str) -> int:
     if value is None:
         raise BadRecord(f"{what} is missing")
+    # Some tools write 1000 as 1000.0. Past 2**53 such a number may have lost digits.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
     if type(value) is not int:
         raise BadRecord(f"{what} must be a whole number, not {value!r}")
     return value
 
 
-def _difference(stated: object, actual: object, path: str) -> str | None:
-    """The first place where a stated result is wrong. Further keys in it are no fault."""
+def _agreed(stated: object, actual: object, path: str) -> Any:
+    """A stated result as the rules spell it, with its further keys; BadRecord where it differs."""
     if isinstance(actual, dict) and isinstance(stated, dict):
-        parts = [(stated.get(key), value, f"{path}.{key}") for key, value in actual.items()]
-    elif isinstance(actual, list) and isinstance(stated, list) and len(actual) == len(stated):
-        parts = [(stated[i], value, f"{path}[{i}]") for i, value in enumerate(actual)]
-    else:
-        same = _tidy(stated) == actual.lower() if isinstance(actual, str) else stated == actual
-        if same and not isinstance(stated, bool):
-            return None
-        return f"{path} is {stated!r}, but the rules give {actual!r}"
-    return next(filter(None, (_difference(*part) for part in parts)), None)
+        return stated | {k: _agreed(stated.get(k), v, f"{path}.{k}") for k, v in actual.items()}
+    if isinstance(actual, list) and isinstance(stated, list) and len(actual) == len(stated):
+        return [_agreed(stated[i], value, f"{path}[{i}]") for i, value in enumerate(actual)]
+    same = _tidy(stated) == actual.lower() if isinstance(actual, str) else stated == actual
+    if same and not isinstance(stated, bool):
+        return actual
+    raise BadRecord(
+        f"the stated result differs: {path} is {stated!r}, but the rules give {actual!r}"
+    )

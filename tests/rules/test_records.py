@@ -86,3 +86,8 @@ def test_case_spaces_and_further_keys_change_nothing():
         "moves": [{"seat": 1, "move": " Stand ", "note": "æøå"}],
     }
     assert replay(typed) == typed | {"result": PLAIN["result"]}
+
+
+def test_a_stated_result_is_printed_as_the_rules_spell_it():
+    typed = json.loads(json.dumps(PLAIN).replace('"win"', '" Win"').replace("1000", "1000.0"))
+    assert json.dumps(replay(typed)["result"]) == json.dumps(PLAIN["result"])

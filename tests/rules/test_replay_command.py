@@ -63,6 +63,7 @@ def test_files_as_people_save_them(run, text, count):
         ('{"format": 1, "format": 1}', "appears twice"),
         ('{"format": NaN}', "NaN is not a number"),
         ('{"format": 1' + "0" * 5000 + "}", "not valid JSON"),
+        ("{", "not valid JSON"),
         ("7", "must be a JSON object"),
         (json.dumps(PLAIN | {"moves": []}), "('higher total wins 1:1'): a move is missing"),
     ],
@@ -76,8 +77,9 @@ def test_it_names_a_bad_record_and_goes_on(run, bad, cause):
     assert "1 of 2 records failed" in errors
 
 
-def test_a_broken_document_is_one_fault(run):
-    _, errors = run(json.dumps(PLAIN, indent=2)[:-1])
+@pytest.mark.parametrize("before", ["", "// A round\n"])
+def test_a_broken_document_is_one_fault(run, before):
+    _, errors = run(before + json.dumps(PLAIN, indent=2)[:-1])
     assert "1 of 1 records failed" in errors
 
 
