@@ -226,7 +226,9 @@ def random_round(rng):
 def test_the_browser_deals_as_the_rules_do_under_any_options(server, person):
     rng = random.Random(21)
     rounds = [random_round(rng) for _ in range(400)]
-    assert any(len(seat["hands"]) == 4 for _, each in rounds for seat in each["result"]["seats"])
+    results = [record["result"] for _, record in rounds if "result" in record]
+    assert len(results) < len(rounds)
+    assert any(len(seat["hands"]) == 4 for result in results for seat in result["seats"])
     states = person(table_url(server)).evaluate(
         """async text => {
           const {name} = performance.getEntriesByType('resource')

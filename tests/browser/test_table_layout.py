@@ -65,7 +65,7 @@ def test_a_full_table_fits_a_phone_and_its_frames_are_small(server, person):
         other.play("hit", "hit", "stand")
     expect(button(page, "hit")).to_be_visible()
 
-    assert page.evaluate("scrollY") == 0
+    assert page.evaluate("document.documentElement.scrollHeight") == PHONE["height"]
     for part in page.locator("[data-card], #controls button, .pays, #places .who").all():
         expect(part).to_be_in_viewport(ratio=0.99)
     assert not overlap(
@@ -79,7 +79,9 @@ def test_a_full_table_fits_a_phone_and_its_frames_are_small(server, person):
 
     press(page, "hit", "hit", "stand")
     expect(button(page, "bet")).to_be_visible()
-    assert 4000 < max(len(frame.encode()) for frame in frames) <= 8000
+    largest = max(len(frame.encode()) for frame in frames)
+    print(largest, "bytes in the largest frame")
+    assert 4000 < largest <= 8000
 
 
 def test_no_button_ever_lies_where_a_different_one_did(server, person):
