@@ -1,7 +1,6 @@
 """Telling tables of a change made outside them."""
 
 import logging
-from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,13 +11,13 @@ from tables.play.step import refresh
 logger = logging.getLogger(__name__)
 
 
-def visit(tables: QuerySet[Table], call: Callable[[str], object] = refresh) -> None:
+def republish(tables: QuerySet[Table]) -> None:
     """After commit, one table at a time, so that no lock waits on another and play goes on."""
 
     def go_round() -> None:
         for pk, slug in list(tables.order_by("private", "pk").values_list("pk", "slug")):
             try:
-                call(slug)
+                refresh(slug)
             except Exception:
                 logger.exception("Table %s could not take up a change by staff", pk)
 

@@ -26,6 +26,7 @@ def pages(keen, rare):
     from tables.models import Round
 
     old = Round.objects.filter(status="settled").earliest("finished_at")
+    last = keen.bets.latest("pk").round
     day, today = old.finished_at.date() + timedelta(days=1), timezone.now().date()
     on_day, table = f"first={day}&last={day}", f"table=%23{old.table_id}"
     often, seldom = f"player=%23{keen.pk}", f"player=%23{rare.pk}"
@@ -52,6 +53,7 @@ def pages(keen, rare):
         ("rounds by keen player", f"{rounds}?{often}"),
         ("rounds by keen player and day", f"{rounds}?{often}&{on_day}"),
         ("rounds by keen player, other table", f"{rounds}?{often}&table=madrid"),
+        ("rounds by keen player, own table", f"{rounds}?{often}&table=%23{last.table_id}"),
         ("rounds by keen player, in play", f"{rounds}?{often}&status=playing"),
         ("rounds by keen player, voided", f"{rounds}?{often}&status=void"),
         ("rounds settled", f"{rounds}?status=settled"),

@@ -77,6 +77,9 @@ def test_paging_keeps_the_search_and_misses_no_row(floor, coaches):
     rounds = Round.objects.filter(stakes__player=keen).order_by("-finished_at")
     assert seen == [at(round_) for round_ in rounds]
     assert len(seen) == 108
+    one = rounds[0].table
+    found = floor.rows("/admin/tables/round/", player=keen.username, table=one.name)
+    assert [row[0] for row in found] == [str(each) for each in rounds.filter(table=one)]
 
 
 def test_players_can_be_sorted_and_narrowed(manager, ann):

@@ -129,6 +129,8 @@ def test_rounds_are_found_by_id_player_table_and_date(floor, played):
     assert found(q="#2", table="MADRID") == [second]
     assert found(player=" aNN ") == [second, first]
     assert found(table="sev") == [other]
+    assert found(player="Ann", table="madrid") == [second, first]
+    assert found(player="Ann", table="sevilla") == found(player="Ann", table="las vegas") == []
     assert found(last=yesterday) == [first]
     assert found(player="Ann", first=today, last=today) == [second]
     assert found(first=today + timedelta(days=1)) == found(status="void") == []
@@ -137,5 +139,6 @@ def test_rounds_are_found_by_id_player_table_and_date(floor, played):
 def test_a_round_in_play_is_listed_first(floor, played, ann, stack):
     stack("KS 9H 9D JC")
     ann.bet()
-    for query in ({}, {"player": "Ann"}, {"status": "playing"}, {"table": "madrid"}):
+    both = {"player": "Ann", "status": "playing"}
+    for query in ({}, {"player": "Ann"}, {"status": "playing"}, {"table": "madrid"}, both):
         assert floor.rows(ROUNDS, **query)[0][:3] == ["Round 3", "Madrid", "In play"]

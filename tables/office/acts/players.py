@@ -14,14 +14,11 @@ from casino.ledger.models import Transfer
 from casino.ledger.transfers import NotEnoughChips, lock_wallets, transfer
 from casino.players.models import Player
 from casino.players.names import clean_name, name_key
+from tables import presence
 from tables.live import outbox
 from tables.models import Bet, Table
-from tables.office import publishing
 from tables.office.acts.base import Act
 from tables.office.models import Entry
-from tables.play import seating
-from tables.play.state import TableState
-from tables.play.step import refresh, step
 
 LARGEST_ADJUSTMENT = 10_000_000 * CHIP
 NAME_TAKEN = _("Someone else has that name, or one too like it.")
@@ -70,8 +67,8 @@ class PlayerAct(Act[Player]):
     def change(self, player: Player) -> None:
         raise NotImplementedError
 
-    def tell_table(self, slug: str) -> object:
-        return refresh(slug)
+    def tell_tables(self) -> None:
+        presence.refresh_seats(self.target.pk)
 
     def perform(self) -> None:
         # The wallet's lock is also what tables take before they read or seat a player.
@@ -79,7 +76,8 @@ class PlayerAct(Act[Player]):
             lock_wallets([self.target.wallet_id])
             self.check_again(Player.objects.select_related("wallet").get(pk=self.target.pk))
             self.change(self.target)
-            publishing.visit(Table.objects.filter(seats__player=self.target), self.tell_table)
+            # Afterwards, since a table is locked before its wallets.
+            transaction.on_commit(self.tell_tables, robust=True)
 
     def reconnect(self) -> None:
         transaction.on_commit(lambda: outbox.reconnect(self.target.pk))
@@ -201,12 +199,8 @@ class Suspend(PlayerAct):
         self.note({"suspended": False}, {"suspended": True}, player=player)
         self.reconnect()
 
-    def tell_table(self, slug: str) -> object:
-        def leave(state: TableState) -> None:
-            if seat := state.seat_of(self.target.pk):
-                seating.leave(state, seat)
-
-        return step(slug, leave)
+    def tell_tables(self) -> None:
+        presence.leave_all(self.target.pk)
 
 
 class Reinstate(PlayerAct):

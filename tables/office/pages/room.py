@@ -61,7 +61,7 @@ class RoomPages(EditedPages):
         if "paused" in after:
             action = Entry.Action.PAUSE_ROOM if obj.paused else Entry.Action.OPEN_ROOM
         log.note(staff_of(request), action, form.cleaned_data["reason"], before, after)
-        publishing.visit(publishing.unclosed())
+        publishing.republish(publishing.unclosed())
 
     def saved(self, row: Room) -> str:
         return gettext("The room is paused.") if row.paused else gettext("The room is open.")

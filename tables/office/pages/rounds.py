@@ -17,6 +17,9 @@ from tables.office.fields import PlayerField, RoundField, TableField
 from tables.office.lists import ANY, Search, chosen, day_fields, within_days
 from tables.office.pages.base import Pages
 
+_QUIET_TABLE = 10_000  # Rounds.
+_UNFINISHED = (Round.Status.BETTING, Round.Status.PLAYING)
+
 
 class RoundSearch(Search):
     q = RoundField(label=_("Id, link or number"))
@@ -26,19 +29,30 @@ class RoundSearch(Search):
     first, last = day_fields()
 
     def narrow(self, rows: QuerySet[Round], asked: dict[str, Any]) -> QuerySet[Round]:
-        rows = rows.filter(asked["q"] or Q(), chosen(table=asked["table"], status=asked["status"]))
-        if asked["status"] in (Round.Status.BETTING, Round.Status.PLAYING):
-            rows = rows.filter(finished_at=None)  # Says the same in a way that has an index.
-        elif not (asked["q"] or asked["status"]):
+        status = asked["status"]
+        rows = rows.filter(asked["q"] or Q(), chosen(status=status))
+        if not (asked["q"] or status):
             # Every idle table has a round that no one has bet on.
             rows = rows.exclude(finished_at=None, since=None)
-        if not asked["player"]:
-            newest = F("finished_at").desc(nulls_first=True)
-            return rows.filter(within_days("finished_at", asked)).order_by(newest, "pk")
-        # Asked of the bets, which are in order for each player and far smaller than rounds.
-        bets = within_days("stakes__finished_at", asked)
-        bets &= chosen(stakes__player=asked["player"], stakes__void=asked["status"] == "void")
-        return rows.filter(bets).order_by("-stakes__id")
+        if asked["player"]:
+            return rows.filter(_their_bets(asked)).order_by("-stakes__id")
+        if status in _UNFINISHED:
+            rows = rows.filter(finished_at=None)  # Says the same in a way that has an index.
+        rows = rows.filter(chosen(table=asked["table"]), within_days("finished_at", asked))
+        return rows.order_by(F("finished_at").desc(nulls_first=True), "pk")
+
+
+def _their_bets(asked: dict[str, Any]) -> Q:
+    """As much as can be is asked of a player's bets, which are in order and quick to read."""
+    player, table, status = asked["player"], asked["table"], asked["status"]
+    bets = chosen(stakes__player=player, stakes__void=status == Round.Status.VOID)
+    bets &= within_days("stakes__finished_at", asked)
+    if status in _UNFINISHED:
+        bets &= Q(stakes__finished_at=None)
+    # No index has both player and table. At a quiet table, its rounds are the shorter way in.
+    if table and not table.rounds.all()[_QUIET_TABLE:].exists():
+        return bets & Q(stakes__round__in=table.rounds.all())
+    return bets & chosen(table=table)
 
 
 def _status(round_: Round) -> str:

@@ -101,4 +101,4 @@ class RuleSetPages(EditedPages):
             obj.save()
             reason = form.cleaned_data["reason"]
             log.note(staff_of(request), action, reason, before, after, rule_set=obj)
-            publishing.visit(publishing.unclosed().filter(rule_set=obj))
+            publishing.republish(publishing.unclosed().filter(rule_set=obj))
