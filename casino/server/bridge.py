@@ -19,10 +19,13 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.utils.http import parse_header_parameters
 
 from casino.server.guard import ARRIVED_AT, FAULT, Fault
+from tables.live.clock import LONGEST_GAP
 from tables.live.sockets import Receive, Scope
 from tables.live.viewers import Send
 
 Message = dict[str, Any]
+_STREAMING = "casino.streaming"
+_LOOK_SECONDS = 3
 _CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
 _NUL = re.compile(rb"\x00|%00")
 
@@ -50,9 +53,22 @@ class Bridge:
             environ |= {FAULT: unfit.fault, "CONTENT_TYPE": ""}
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(body), str(len(body))
         environ[ARRIVED_AT] = time.monotonic()
-        loop = asyncio.get_running_loop()
-        for message in await loop.run_in_executor(self._threads, self._answer, environ, send, loop):
+        for message in await self._await_answer(scope, environ, send):
             await send(message)
+
+    async def _await_answer(
+        self, scope: Scope, environ: dict[str, Any], send: Send
+    ) -> list[Message]:
+        """A frozen database raises no error. It shows by holding up the clock as well."""
+        loop, as_it_came = asyncio.get_running_loop(), environ.copy()
+        answer = loop.run_in_executor(self._threads, self._answer, environ, send, loop)
+        while not (await asyncio.wait([answer], timeout=_LOOK_SECONDS))[0]:
+            silent = time.monotonic() - scope["state"]["clock"].ticked_at
+            if silent > LONGEST_GAP.total_seconds() and _STREAMING not in environ:
+                answer.cancel()
+                as_it_came[FAULT] = Fault.TRY_AGAIN
+                return await asyncio.to_thread(self._answer, as_it_came, send, loop)
+        return answer.result()
 
     def _answer(
         self, environ: dict[str, Any], send: Send, loop: asyncio.AbstractEventLoop
@@ -68,6 +84,7 @@ class Bridge:
         try:
             if not response.streaming:
                 return [start, {"type": "http.response.body", "body": response.content}]
+            environ[_STREAMING] = True
             with suppress(TimeoutError):
                 _stream(start, response, send, loop)
             return []

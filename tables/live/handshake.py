@@ -52,7 +52,7 @@ async def viewer_of(request: HttpRequest) -> Viewer:
     if viewer.felt_only:
         return viewer
     if settings.CSRF_COOKIE_NAME in request.COOKIES:
-        CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type,return-value]
+        CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type]
         viewer.token = token_input(get_token(request))
     if settings.SESSION_COOKIE_NAME in request.COOKIES:
         await lookups.run(_identify, request, viewer)

@@ -33,8 +33,8 @@ class Lifespan:
             hub.publish(scene)
 
         outbox.address = outbox.Address(asyncio.get_running_loop(), on_scene, hub.publish_identity)
-        runners = (hub, hub.relay, lobby, clock, *self._chores)
-        tasks = [asyncio.create_task(_for_ever(runner.run)) for runner in runners]
+        runs = [hub.run, hub.relay.run, lobby.run, clock.run, *(c.run for c in self._chores)]
+        tasks = [asyncio.create_task(_for_ever(run)) for run in runs]
         await send({"type": "lifespan.startup.complete"})
         await receive()
         outbox.address = None

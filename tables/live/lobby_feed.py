@@ -61,7 +61,7 @@ class LobbyFeed:
 
 
 def _draw(latest: Listing) -> dict[str, str]:
-    frames = {}
+    frames: dict[str, str] = {}
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             frames[language] = render_to_string("lobby/listing.html", {"listing": latest})

@@ -72,9 +72,10 @@ def test_the_documented_configuration(start):
                 )
 
         page = ask("127.0.0.2", "/tables/madrid/")
-        assert "Secure" in page.headers["Set-Cookie"]
+        [cookie] = [each for each in page.headers.get_list("Set-Cookie") if "csrftoken" in each]
+        assert "Secure" in cookie
         assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
-        token = page.headers["Set-Cookie"].partition(";")[0]
+        token = cookie.partition(";")[0]
         form = {"intent": "sit", "csrfmiddlewaretoken": token.partition("=")[2]}
 
         def sit(source, **headers):

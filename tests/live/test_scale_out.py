@@ -3,9 +3,10 @@
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
+import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
@@ -177,3 +178,24 @@ def test_players_are_told_to_try_again_while_the_database_is_away(
     assert "hit" in socket.frame(ann.page.version + 1).intents
     assert 'data-card="4S"' in ann.do("hit").page.html
     assert ann.get("/healthz").status_code == 200
+
+
+def test_a_frozen_database_gets_the_same_answer(services, start, postgres, person):
+    ann = person(start(**services)).do("sit")
+    master = psutil.Process(postgres.process.pid)
+    master.suspend()
+    frozen = [master, *master.children()]
+    try:
+        for process in frozen:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+
+        assert ann.post("leave").hook("refusal") == "try_again"
+        assert ann.get("/healthz").status_code == 503
+    finally:
+        for process in frozen:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
+
+    eventually(lambda: ann.get("/healthz").status_code == 200)
+    assert ann.look().hook("balance") == "100000"

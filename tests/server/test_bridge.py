@@ -1,8 +1,10 @@
 import asyncio
+from types import SimpleNamespace
 
 from casino.server.bridge import Bridge
 
 SCOPE = {"method": "GET", "path": "/", "query_string": b"", "http_version": "1.1", "headers": []}
+SCOPE["state"] = {"clock": SimpleNamespace(ticked_at=float("inf"))}
 
 
 class Download:

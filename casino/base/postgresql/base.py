@@ -43,6 +43,8 @@ _outage = _Outage()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    pool: Any
+
     def get_new_connection(self, conn_params: Any) -> Any:
         if not self.pool:
             return super().get_new_connection(conn_params)
