@@ -20,6 +20,7 @@ from tables.phrases import PHRASES
 from tables.scene import Controls, Felt, Phase, Place, Purse
 
 _INDENT = re.compile(r"\n\s*")
+_ROUND_PLACE = "\0"
 
 
 def draw_felt(felt: Felt, hooks: bool = True) -> SafeString:
@@ -48,7 +49,9 @@ def draw_felt(felt: Felt, hooks: bool = True) -> SafeString:
 
 def draw_controls(controls: Controls) -> SafeString:
     """The caller puts the viewer's token in place of `<!--csrf-->`."""
-    return _controls(controls, get_language())
+    # Apart from the round's id, a seat's controls come round again and again.
+    drawn = _controls(controls._replace(round_id=_ROUND_PLACE), get_language())
+    return mark_safe(drawn.replace(_ROUND_PLACE, controls.round_id))
 
 
 def draw_purse(purse: Purse | None) -> SafeString:
@@ -119,7 +122,7 @@ def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> 
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _controls(controls: Controls, language: str) -> SafeString:
     return _render(
         "controls",

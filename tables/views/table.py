@@ -31,7 +31,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     if viewer in scene.controls and scene.controls[viewer].away:
         scene = actions.come_back(slug, viewer)
     felt, controls, now = scene.felt, scene.controls.get(viewer or 0, scene.watching), now_ms()
-    row.name = row.title
+    row.name, told = row.title, list(messages.get_messages(request))
     context = {
         "table": row,
         "felt": felt,
@@ -43,9 +43,8 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "now": now,
         "seconds_left": max(0, (felt.deadline - now) // 1000),
         "watchers": audience.watching(slug),
-        # Reading them here keeps the page's frame from showing them a second time.
-        "refusal": " ".join(str(message) for message in messages.get_messages(request)),
-        "messages": (),
+        "refusal": " ".join(str(each) for each in told if each.level == messages.ERROR),
+        "messages": [each for each in told if each.level != messages.ERROR],
         "share_url": request.build_absolute_uri(request.path) if row.private else "",
         "phrases": PHRASES,
     }
