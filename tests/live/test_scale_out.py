@@ -63,7 +63,6 @@ def test_a_dead_workers_table_carries_on_and_its_watchers_are_forgotten(services
     watcher = person(other).socket()
     watcher.counts(2)
     ann = person(doomed).deal("KS 2H QD 3C 4D 9S")
-    other.stack("KS 2H QD 3C 4D 9S")
     watcher.frame(ann.page.version)
 
     ann.do("stand")
@@ -138,7 +137,6 @@ def test_play_goes_on_without_redis_and_workers_meet_again(services, start, redi
     redis.process.send_signal(how)
     try:
         ann = person(one).deal("KS 9H QD 8C")
-        other.stack("KS 9H QD 8C")
         assert ann.do("stand").finish() == 101_000
         watcher.frame(ann.page.version)
         watcher.counts(1)
