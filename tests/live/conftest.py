@@ -60,11 +60,11 @@ def services(new_services, postgres, redis):
 @pytest.fixture
 def start(folder, tmp_path):
     """Starts a server, which must leave no traceback in its log."""
-    servers, cards = [], tmp_path / "stack"
+    servers, numbers, cards = [], count(), tmp_path / "stack"
     cards.mkdir()
 
     def start(workers=1, arguments=(), **settings):
-        own, arguments = tmp_path / f"server-{len(servers)}", [*arguments, f"--workers={workers}"]
+        own, arguments = tmp_path / f"server-{next(numbers)}", [*arguments, f"--workers={workers}"]
         own.mkdir()
         (own / "stack").symlink_to(cards)  # Servers of one room must see the same cards.
         servers.append(stack.enter_context(Server(own, folder, arguments=arguments, **settings)))
