@@ -1,6 +1,7 @@
 """A scene as HTML for one viewer. Sockets and the answers to posts share this."""
 
 import time
+from contextlib import AbstractContextManager, nullcontext
 
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
@@ -24,6 +25,12 @@ def with_token(html: str, token: str) -> SafeString:
     return mark_safe(html.replace(_TOKEN_PLACE, token_input(token)))
 
 
+def _speaking(language: str) -> AbstractContextManager[None]:
+    # Switching costs more than the cached drawing that it would surround.
+    already = translation.get_language() == language
+    return nullcontext() if already else translation.override(language)
+
+
 class Frames:
     """Draws the felt once for each language, however many watch."""
 
@@ -38,8 +45,8 @@ class Frames:
         rest = self._rest.get((language, seated, purse))
         if rest is None:
             controls = self.scene.controls[seated] if seated else self.scene.watching
-            with translation.override(language):
-                html = draw_controls(controls) + draw_purse(purse)
+            with _speaking(language):
+                html = f"{draw_controls(controls)}{draw_purse(purse)}"
             rest = self._rest[language, seated, purse] = html.split(_TOKEN_PLACE)
         return self._wrap(player_id, self._felt(language, True), token.join(rest))
 
@@ -48,7 +55,7 @@ class Frames:
 
     def _felt(self, language: str, hooks: bool) -> str:
         if (language, hooks) not in self._felts:
-            with translation.override(language):
+            with _speaking(language):
                 self._felts[language, hooks] = draw_felt(self.scene.felt, hooks)
         return self._felts[language, hooks]
 

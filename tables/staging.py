@@ -1,8 +1,9 @@
 """From a table's state to its scene. Nothing hidden gets past this module."""
 
 from datetime import datetime
+from functools import lru_cache
 
-from casino.coach.store import coach_for
+from casino.coach.store import coach_for, wait_for
 from casino.coach.verdicts import verdicts
 from casino.players.models import Player
 from casino.rules.moves import Move
@@ -150,9 +151,15 @@ def _mistakes(state: TableState) -> dict[int, list[Mistake]]:
         round_ = state.last_round
     if round_ is None or not round_.result or not round_.moves:
         return {}
-    coach = coach_for(Rules.from_dict(round_.rules))
+    rules = Rules.from_dict(round_.rules)
+    return _mistakes_in(round_, rules) if coach_for(rules) else {}
+
+
+@lru_cache(maxsize=256)
+def _mistakes_in(finished: Round, rules: Rules) -> dict[int, list[Mistake]]:
+    """For a ready coach. Kept, because every bet on the next round shows them again."""
     found: dict[int, list[Mistake]] = {}
-    for each in verdicts(coach, round_.record()) if coach else ():
+    for each in verdicts(wait_for(rules), finished.record()):
         if each.mistake:
             mistake = Mistake(each.cards, each.upcard, each.played, each.best, each.cost)
             found.setdefault(each.seat, []).append(mistake)

@@ -4,12 +4,13 @@ The ORM compiles a query afresh each time, which was over half of what a move co
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC
 from functools import cached_property
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, Model
+from django.db.models import DateTimeField, Field, Model
 from django.db.models.base import ModelState
 
 
@@ -58,8 +59,7 @@ class _Part:
             (field.attname, convert, column)
             for field in fields
             for column in [field.get_col(model._meta.db_table)]
-            for convert in database.ops.get_db_converters(column)
-            + column.get_db_converters(database)
+            for convert in _converters(column, database)
         ]
 
     def instance(self, row: Sequence[Any], database: BaseDatabaseWrapper) -> Model | None:
@@ -73,8 +73,20 @@ class _Part:
             if values[name] is not None:
                 values[name] = convert(values[name], column, database)
         instance._state = state = ModelState()
-        state.db, state.adding = DEFAULT_DB_ALIAS, False
+        state.db, state.adding, state.fields_cache = DEFAULT_DB_ALIAS, False, {}
         return instance
+
+
+def _converters(column: Any, database: BaseDatabaseWrapper) -> list[Callable[..., Any]]:
+    # A full table has fifty times to read, and the back end's own way is general but slow.
+    if database.vendor == "sqlite" and isinstance(column.target, DateTimeField):
+        return [lambda moment, *_: moment.replace(tzinfo=UTC)]
+    return [*database.ops.get_db_converters(column), *column.get_db_converters(database)]
+
+
+def attach(row: Model, **related: Model | None) -> None:
+    """Give a row the ones that its keys name, as `select_related` would."""
+    row._state.fields_cache.update(related)
 
 
 def update(row: Model, names: Iterable[str]) -> None:

@@ -31,7 +31,7 @@ def open_next(state: TableState) -> None:
     )
     LiveSeed.objects.create(round=round_, seed=seed)
     state.change(table, round=round_)
-    state.forget("rules", "game")
+    state.forget("round", "rules", "game")
     state.server_seed, state.last_round = seed, last
 
 

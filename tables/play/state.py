@@ -32,6 +32,7 @@ _SEATS = rows.Select(
     "FROM tables_seat JOIN players_player ON players_player.id = player_id "
     "JOIN ledger_wallet ON ledger_wallet.id = wallet_id WHERE table_id = %s ORDER BY number",
 )
+_ROUND = rows.Select([Round], "FROM tables_round WHERE table_id = %s AND number = %s")
 _PHASES = {
     Stage.INSURANCE: Phase.INSURANCE,
     Stage.HANDS: Phase.HANDS,
@@ -55,14 +56,16 @@ class TableState:
         found = _TABLE(slug)
         if not found:
             raise Table.DoesNotExist
-        table, table.room, table.round, live_seed = found[0]
+        table, room, round_, live_seed = found[0]
+        rows.attach(table, room=room, round=round_)
         seats = []
         for seat, player, wallet in _SEATS(table.pk):
-            seat.player, player.wallet = player, wallet
+            rows.attach(seat, player=player)
+            rows.attach(player, wallet=wallet)
             seats.append(seat)
         return cls(table, seats, bytes(live_seed.seed) if live_seed else b"")
 
-    @property
+    @cached_property
     def round(self) -> Round:
         assert self.table.round is not None, "a table's first step opens its first round"
         return self.table.round
@@ -87,8 +90,7 @@ class TableState:
 
     @cached_property
     def last_round(self) -> Round | None:
-        rounds = Round.objects.filter(table_id=self.table.pk, number=self.round.number - 1)
-        return next(iter(rounds), None)
+        return next((last for (last,) in _ROUND(self.table.pk, self.round.number - 1)), None)
 
     @property
     def phase(self) -> Phase:

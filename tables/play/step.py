@@ -5,14 +5,20 @@ from datetime import datetime
 
 from django.db import connection, transaction
 
-from casino.ledger.transfers import lock_wallets
 from casino.players.models import Player
 from tables.live import outbox
-from tables.models import Seat, Table
 from tables.play import deadlines, dealer, rounds
 from tables.play.state import TableState
 from tables.scene import Scene
 from tables.staging import scene_of
+
+# In id order, so that two tables with the same players cannot deadlock.
+_LOCK_WALLETS = """
+    SELECT id FROM ledger_wallet WHERE id IN (
+        SELECT wallet_id FROM players_player JOIN tables_seat ON player_id = players_player.id
+        WHERE table_id = %s UNION SELECT %s
+    ) ORDER BY id FOR NO KEY UPDATE
+"""
 
 Change = Callable[[TableState], None]
 
@@ -60,7 +66,7 @@ def run_due(slug: str, awake_since: datetime) -> Scene:
 
 def _lock(slug: str, actor: Player | None) -> None:
     # Apart from the read: after waiting for a lock, PostgreSQL would join rows of before the wait.
-    tables = Table.objects.filter(slug=slug).select_for_update(no_key=True)
-    seats = Seat.objects.filter(table_id=tables.values_list("pk", flat=True).get())
-    wallets = list(seats.values_list("player__wallet_id", flat=True))
-    lock_wallets([*wallets, actor.wallet_id] if actor else wallets)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id FROM tables_table WHERE slug = %s FOR NO KEY UPDATE", [slug])
+        for (table_id,) in cursor.fetchall():
+            cursor.execute(_LOCK_WALLETS, [table_id, actor.wallet_id if actor else 0])

@@ -72,12 +72,19 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> HttpResponse:
-    token = token_input(get_token(request))
+    token = token_input(_token(request))
     frame = Frames(scene).frame(get_language(), request.user.pk, _purse(request, scene), token)
     code, words = (refused.code, refused.message) if refused else ("", "")
     return HttpResponse(
         frame + format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
     )
+
+
+def _token(request: HttpRequest) -> str:
+    """Masking a new token is slow, and the posted one holds unless signing in has rotated it."""
+    posted = request.POST.get("csrfmiddlewaretoken", "")
+    rotated = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
+    return posted if posted.isalnum() and not rotated else get_token(request)
 
 
 def _perform(request: HttpRequest, slug: str) -> Scene:

@@ -20,12 +20,15 @@ from tests.faults.browser import Page
 
 BATCHES = 10
 MOVES = 60
+# After each request, of both kinds: a server tidies up after its last write.
+SETTLE = 0.002
 
 
-async def empty_views(process, browser):
+async def empty_views(process, browser, pause):
     start = cpu_seconds(process)
     for _ in range(MOVES):
         await browser.post("/", {})
+        await asyncio.sleep(pause)
     return (cpu_seconds(process) - start) / MOVES
 
 
@@ -33,7 +36,7 @@ async def moves(server, crowd, seats, random):
     """For each move, its answer's time, and the CPU from its post until all have its frame."""
     answers, costs = [], []
     while len(costs) < MOVES:
-        await asyncio.sleep(0)
+        await asyncio.sleep(SETTLE)
         for player, socket in seats:
             page = Page(socket.frame.decode())
             if fields := choice(page, random):
@@ -41,7 +44,7 @@ async def moves(server, crowd, seats, random):
                 answer = await player.press(page, **fields)
                 took = time.perf_counter() - start
                 await crowd.expect(answer.version)
-                await asyncio.sleep(0.002)  # The server tidies up after its last write.
+                await asyncio.sleep(SETTLE)
                 if fields["intent"] != "bet":
                     answers.append(took)
                     costs.append(cpu_seconds(server.process) - cpu)
@@ -60,18 +63,18 @@ async def main():
         # By turns, so that both meet the same machine; the first batch only warms them up.
         for batch in range(BATCHES + 1):
             times, cpu = await moves(server, crowd, seats, random)
-            idle = await empty_views(process, browser)
+            idle = [await empty_views(process, browser, pause) for pause in (SETTLE, 0)]
             if batch:
                 answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
         crowd.leave()
-    cost, floor, answer = mean(costs) * 1000, mean(empty) * 1000, median(answers) * 1000
+    cost, answer = mean(costs) * 1000, median(answers) * 1000
+    paced, hot = (mean(each) * 1000 for each in zip(*empty, strict=True))
     report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
-    report(
-        "Beside an empty Django view",
-        f"{floor:.2f} ms: {cost / floor:.1f}x",
-        "within 6x",
-        cost <= 6 * floor,
-    )
+    figure = f"{paced:.2f} ms: {cost / paced:.1f}x"
+    report("Beside an empty Django view, paced alike", figure, "within 6x", cost <= 6 * paced)
+    # A processor that never rests does the same work faster, so this flatters the baseline.
+    figure = f"{hot:.2f} ms: {cost / hot:.1f}x"
+    report("Beside that view called with no pause", figure, "within 6x", cost <= 6 * hot)
     report("A move's answer, median", f"{answer:.1f} ms", "under 25 ms", answer < 25)
 
 

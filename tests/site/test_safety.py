@@ -1,4 +1,5 @@
 import os
+import re
 import stat
 import subprocess
 import sys
@@ -37,6 +38,16 @@ def test_every_page_renders_under_the_strict_policy(room, client, address, langu
 @pytest.mark.parametrize("address", ["/tables/madrid/act/", "/private/", "/account/"])
 def test_a_post_needs_its_token(room, address):
     assert Client(enforce_csrf_checks=True).post(address, {"intent": "sit"}).status_code == 403
+
+
+def test_each_answer_carries_a_token_that_works_for_the_next_post(room):
+    client = Client(enforce_csrf_checks=True)
+    answer = client.get("/tables/madrid/")
+    for fields in ({"intent": "sit"}, {"hints": "on"}, {"intent": "leave"}):
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', answer.text)[1]
+        fields["csrfmiddlewaretoken"] = token
+        answer = client.post("/tables/madrid/act/", fields, headers={"HX-Request": "true"})
+        assert 'data-refusal=""' in answer.text
 
 
 def manage(tmp_path, *arguments, **settings):

@@ -36,7 +36,9 @@ def host(visitor):
 
 def test_the_first_start_opens_the_default_tables_once(room):
     assert not open_room()
-    tables = {t.slug: (t.min_stake, t.max_stake, t.rule_set.rules) for t in Table.objects.all()}
+    tables = {
+        t.slug: (t.min_stake, t.max_stake, t.rule_set.rules) for t in Table.objects.order_by("pk")
+    }
     assert list(tables) == ["madrid", "sevilla", "las-vegas", "plaza"]
     assert tables["sevilla"][:2] == (5000, 500_000)
     assert tables["las-vegas"] == (500, 50_000, CASINO_RULES)
