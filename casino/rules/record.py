@@ -1,11 +1,10 @@
 """The round record: reading one, playing it through the rules, and writing its result."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from casino.rules.cards import read_card
+from casino.rules.cards import Card, read_card
 from casino.rules.game import Bet, Game, Stage, check_bets, deal
 from casino.rules.moves import IllegalMove, Move
 from casino.rules.options import Rules
@@ -17,6 +16,23 @@ Json: TypeAlias = dict[str, Any]
 
 class BadRecord(ValueError):
     """The message names the cause."""
+
+
+class _ListedShoe:
+    """Checks each card as it is dealt, so that spare ones are ignored whatever they are."""
+
+    def __init__(self, listed: list[object], decks: int) -> None:
+        self._listed = listed
+        self._decks = decks
+        self._dealt: list[Card] = []
+
+    def __getitem__(self, place: int, /) -> Card:
+        while len(self._dealt) <= place:
+            card = read_card(self._listed[len(self._dealt)])
+            if self._dealt.count(card) == self._decks:
+                raise BadRecord(f"{card} is dealt too often: the shoe holds {self._decks} of it")
+            self._dealt.append(card)
+        return self._dealt[place]
 
 
 def replay(record: object) -> Json:
@@ -98,11 +114,7 @@ def _shoe(record: Json, rules: Rules, bets: list[Bet]) -> Shoe:
     if ("cards" in record) == ("shuffle" in record):
         raise BadRecord("a record needs either shuffle or cards, and not both")
     if "cards" in record:
-        cards = tuple(read_card(card) for card in _list(record, "cards"))
-        for card, count in Counter(cards).most_common(1):
-            if count > rules.decks:
-                raise BadRecord(f"{card} is listed {count} times; the shoe holds {rules.decks}")
-        return cards
+        return _ListedShoe(_list(record, "cards"), rules.decks)
     shuffle = _object(record["shuffle"], "shuffle")
     server_seed = bytes.fromhex(_digest(shuffle, "server_seed"))
     if commitment_of(server_seed) != _digest(shuffle, "commitment"):

@@ -10,7 +10,7 @@ RECORDS = [json.loads(line) for line in (Path(__file__).parent / "rounds.jsonl")
 PLAIN = RECORDS[0]
 SHUFFLED = next(record for record in RECORDS if "shuffle" in record)
 VOID = next(record for record in RECORDS if record.get("void"))
-STAND = {"seat": 1, "move": "stand"}
+STAND, HIT = {"seat": 1, "move": "stand"}, {"seat": 1, "move": "hit"}
 
 
 def without(record, *keys):
@@ -36,8 +36,8 @@ def test_the_rules_give_each_known_result(record):
         ({"moves": ["stand"]}, "must be a JSON object"),
         ({"cards": ["KS", "9H", "QD"]}, "cards run out"),
         ({"cards": ["KS", "9H", "10D", "9C"]}, "no 10s"),
-        ({"cards": ["KS"] * 9}, "KS is listed 9 times"),
-        ({"cards": ["KS"] * 7, "rules": {"decks": 6}}, "the shoe holds 6"),
+        ({"cards": ["2S"] * 9, "moves": [HIT] * 5}, "2S is dealt too often: the shoe holds 8"),
+        ({"cards": ["2S"] * 7, "moves": [HIT] * 3, "rules": {"decks": 6}}, "the shoe holds 6"),
         ({"cards": "KS 9H"}, "cards must be a list"),
         ({"shuffle": SHUFFLED["shuffle"]}, "not both"),
         ({"rules": {"redouble": True}}, "unknown rule 'redouble'"),
@@ -82,7 +82,7 @@ def test_a_voided_round_may_have_no_bets_but_no_illegal_move():
 
 def test_case_spaces_and_further_keys_change_nothing():
     typed = without(PLAIN, "result", "rules") | {
-        "cards": [" ks", "9h ", "qD", "9c", "2s"],
+        "cards": [" ks", "9h ", "qD", "9c", *["2s"] * 20],
         "moves": [{"seat": 1, "move": " Stand ", "note": "æøå"}],
     }
     assert replay(typed) == typed | {"result": PLAIN["result"]}
