@@ -14,6 +14,13 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Browser tests go last: from then on, Playwright keeps an event loop running here."""
+    yield
+    items.sort(key=lambda item: item.path.parent.name == "browser")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _flush_past_the_seals():
     """Tests with real transactions end by emptying every table, which the seals forbid."""

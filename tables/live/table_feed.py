@@ -17,7 +17,7 @@ class TableFeed:
         self.bots_woken_at = float("-inf")
         self._frames = Frames(scene)
         self._by_player: dict[int, set[Viewer]] = {}
-        self._pulsed_at = time.monotonic()
+        self._pulsed_at = self._spoke_at = time.monotonic()
         self._pulsed_count = -1
 
     @property
@@ -57,14 +57,16 @@ class TableFeed:
                     viewer.purse = purse
                     viewer.want_frame()
         if scene.felt.version > before.felt.version:
+            self._spoke_at = time.monotonic()
             for viewer in self.viewers:
                 viewer.want_frame()
 
     def beat(self) -> None:
-        """Pulse when it is time, and sooner for a new count unless the crowd makes that dear."""
-        count, waited = audience.watching(self.slug), time.monotonic() - self._pulsed_at
-        if waited >= PULSE_SECONDS or (count != self._pulsed_count and waited > count / 200):
-            self._pulsed_at, self._pulsed_count = time.monotonic(), count
+        """Pulse to break a silence; and for a new count, the more seldom the larger the crowd."""
+        now, count = time.monotonic(), audience.watching(self.slug)
+        recount = count != self._pulsed_count and now - self._pulsed_at > min(count / 200, 30)
+        if recount or now - self._spoke_at >= PULSE_SECONDS:
+            self._pulsed_at, self._spoke_at, self._pulsed_count = now, now, count
             for viewer in self.viewers:
                 viewer.want_pulse()
 

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -7,8 +5,6 @@ from playwright.sync_api import expect
 from tests import chromium
 from tests.servers import Server
 
-# Playwright keeps an event loop running in this thread, and Django takes that for async code.
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 expect.set_options(timeout=15_000)
 
 

@@ -116,12 +116,15 @@ def _load() -> uvicorn.Config:
         log_level="warning",
         access_log=False,
         server_header=False,
+        timeout_keep_alive=75,  # Longer than a turn, so that a player's connection is kept.
         timeout_graceful_shutdown=5,
     )
     config.load()
     # Before the first request, and before any worker is forked, so that they share all of this.
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()
+    # A step gives up the GIL at every query, and holds its table while it waits to get it back.
+    sys.setswitchinterval(0.001)
     return config
 
 
