@@ -140,10 +140,8 @@ class Purse(NamedTuple):
 class Scene(NamedTuple):
     """One version of a table, for every viewer. The dictionaries are by player id."""
 
-    table_id: int
     felt: Felt
     watching: Controls
     controls: dict[int, Controls]
     purses: dict[int, Purse]
-    public: bool
     has_bots: bool

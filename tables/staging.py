@@ -21,12 +21,10 @@ def scene_of(state: TableState) -> Scene:
     mistakes = _mistakes(state) if people else {}
     players = [*state.departed, *(seat.player for seat in people)]
     return Scene(
-        table_id=table.pk,
         felt=_felt(state),
         watching=Controls(table.slug, free_seats=free_seats),
         controls={seat.player_id: _controls(state, seat, mistakes) for seat in people},
         purses={player.pk: purse_of(player) for player in players},
-        public=not table.private,
         has_bots=table.bots > 0,
     )
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_lobby import press
+from tests.browser.playing import press
 
 SECRET = "tall-gold-9"
 

@@ -3,11 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.playing import press
+
 PHONE = {"viewport": {"width": 390, "height": 844}}
-
-
-def press(page, intent):
-    page.locator(f"button[name=intent][value={intent}]:enabled").click()
 
 
 def test_a_visitor_is_playing_in_two_clicks(server, person):

@@ -99,7 +99,6 @@ def test_a_late_answer_is_dropped_but_its_refusal_is_shown(server, person):
 
 def test_a_silent_socket_is_replaced(server, person):
     page = person(table_url(server))
-    page.clock.install()
     sockets = []
     page.route_web_socket("**/ws/**", lambda socket: sockets.append(socket))
     page.reload()
@@ -186,3 +185,17 @@ def test_sounds_play_until_muted_and_the_mute_is_remembered(server, person):
         page.get_by_role("button", name="Mute sounds").click()
         page.reload()
         expect(page.locator("#mute")).to_have_attribute("aria-pressed", str(not muted).lower())
+
+
+def test_a_first_frame_that_an_answer_has_overtaken_does_not_undo_it(server, person):
+    page = person(table_url(server))
+    _, frames = tap_sockets(page)
+    held = []
+    page.route_web_socket("**/ws/**", held.append)
+    sit(page)
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].send(frames[0])
+    held[0].send('<i id="pulse" data-at="0" data-watchers="77" data-now="0"></i>')
+    expect(page.locator("#watchers")).to_have_text("77")
+    expect(page.locator("#controls")).to_have_attribute("data-seat", "4")

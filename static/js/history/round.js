@@ -1,5 +1,6 @@
 // A finished round's page.
 
+import "../share.js";
 import { morph, parse } from "../felt/morph.js";
 import { checkRound } from "./proof.js";
 import { startReplay } from "./replay.js";
@@ -27,13 +28,3 @@ if (frames.length) awaitVerdicts(startReplay($("replay"), frames));
 checkRound($("round-proof"), frames);
 
 $("copy").hidden = false;
-$("copy").addEventListener("click", async () => {
-  const { done, manual } = $("copy").dataset;
-  $("share").select();
-  try {
-    await navigator.clipboard.writeText($("share").value);
-    $("copied").textContent = done;
-  } catch {
-    $("copied").textContent = manual; // Plain HTTP has no clipboard interface.
-  }
-});

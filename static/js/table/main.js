@@ -9,7 +9,7 @@ import { setServerTime, showClocks } from "./clocks.js";
 import { comment } from "./commentary.js";
 import { keepingFocus } from "./keys.js";
 import { $, words } from "./page.js";
-import "./share.js";
+import "../share.js";
 import { playNews, playTurn } from "./sounds.js";
 import { prepareSeed } from "./wager.js";
 
@@ -17,6 +17,7 @@ const OFFLINE_GRACE = 1000; // A quick reconnection is not worth a notice.
 const CATCH_UP = 2000;
 const title = document.title;
 let viewer = words.viewer;
+let answered = false; // Whether an answer has been shown since the socket was last lost.
 let offlineTimer;
 
 const version = () => Number($("felt").dataset.version);
@@ -59,14 +60,17 @@ const socket = listen(words.socket, {
     const frame = fragment.getElementById("frame");
     const pulse = fragment.getElementById("pulse");
     if (frame && isFirst) {
-      // It may be older than the page, as after a backup is restored, and is still the truth.
       viewer = frame.dataset.viewer;
-      show(frame);
+      // It may be older than the page, as after a backup is restored, and is still the truth;
+      // unless the answer to a post has overtaken it, and the socket is about to follow.
+      if (answered) showIfNewer(frame);
+      else show(frame);
     } else if (frame) showIfNewer(frame);
     if (pulse) feel(pulse);
   },
   state(online) {
     $("dock").dataset.online = online;
+    answered &&= online;
     if (online) {
       offlineTimer = clearTimeout(offlineTimer);
       $("offline").hidden = true;
@@ -80,6 +84,7 @@ onAnswer((frame) => {
     viewer = frame.dataset.viewer;
     socket.reconnect();
   }
+  if (Number(frame.dataset.at) >= version()) answered = true;
   showIfNewer(frame);
 });
 

@@ -1,6 +1,6 @@
-// Copies a private table's link.
+// Copies the link of a private table or of a round.
 
-import { $ } from "./page.js";
+const $ = (id) => document.getElementById(id);
 
 $("copy")?.addEventListener("click", async () => {
   const { done, manual } = $("copy").dataset;
