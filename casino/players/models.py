@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.ledger.models import Wallet
 from casino.ledger.transfers import open_wallet
-from casino.players.names import LONGEST, name_key
+from casino.players.names import LONGEST, clean_name, name_key
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -27,7 +27,9 @@ class PlayerManager(BaseUserManager["Player"]):
         return player
 
     def create_superuser(self, username: str, password: str | None = None, **f: Any) -> "Player":
-        return self.create_user(username, password, is_staff=True, is_superuser=True, **f)
+        return self.create_user(
+            clean_name(username), password, is_staff=True, is_superuser=True, **f
+        )
 
 
 class Player(AbstractBaseUser, PermissionsMixin):

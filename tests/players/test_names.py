@@ -1,6 +1,8 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
 
+from casino.players.models import Player
 from casino.players.names import clean_name, friendly_name, name_key
 
 
@@ -42,3 +44,13 @@ def test_what_cannot_be_a_name(name, cause):
 
 def test_friendly_names_are_valid_names():
     assert all(clean_name(name) == name for name in (friendly_name(8) for _ in range(200)))
+
+
+@pytest.mark.django_db
+def test_a_superuser_is_named_by_the_same_rules():
+    call_command("createsuperuser", interactive=False, username=" Åse  Li ")
+
+    assert Player.objects.get(is_superuser=True).username == "Åse Li"
+    for name, cause in [("Dealer", "reserved"), ("ÅSELI", "taken")]:
+        with pytest.raises(CommandError, match=cause):
+            call_command("createsuperuser", interactive=False, username=name)
