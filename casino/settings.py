@@ -123,6 +123,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must begin with redis://, rediss:// or unix://")
 
 REQUEST_THREADS = 8
+DOWNLOAD_THREADS = 2
 EMBEDDED_DATABASE = DATA_DIR / "casino.sqlite3"
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
@@ -145,7 +146,7 @@ if DATABASE_URL:
         # A connection for every thread. The waits are short because the back end tries again.
         "pool": {
             "min_size": 2,
-            "max_size": REQUEST_THREADS + 6,
+            "max_size": REQUEST_THREADS + DOWNLOAD_THREADS + 6,
             "timeout": 0.25,
             "reconnect_timeout": 0.1,
         },

@@ -7,7 +7,6 @@ Here the body is read on the event loop, and a request crosses to a thread and b
 import asyncio
 import re
 import time
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
@@ -16,15 +15,16 @@ from typing import Any
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
 from django.utils.http import parse_header_parameters
 
+from casino.server.downloads import Downloads, Message
 from casino.server.guard import ARRIVED_AT, FAULT, Fault
 from tables.live.clock import LONGEST_GAP
 from tables.live.sockets import Receive, Scope
 from tables.live.viewers import Send
 
-Message = dict[str, Any]
-_STREAMING = "casino.streaming"
+_Answer = tuple[Message, Any]  # The message that starts it, and Django's response.
 _LOOK_SECONDS = 3
 _CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
 _NUL = re.compile(rb"\x00|%00")
@@ -39,6 +39,7 @@ class Bridge:
     def __init__(self, pages: WSGIHandler) -> None:
         self._pages = pages
         self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
+        self._downloads = Downloads()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
@@ -53,27 +54,30 @@ class Bridge:
             environ |= {FAULT: unfit.fault, "CONTENT_TYPE": ""}
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(body), str(len(body))
         environ[ARRIVED_AT] = time.monotonic()
-        for message in await self._await_answer(scope, environ, send):
-            await send(message)
+        start, response = await self._await_answer(scope, environ)
+        if response.streaming:
+            if await self._downloads.pass_on(start, response, receive, send):
+                return
+            start, response = await self._refuse(environ, Fault.BUSY)
+        await send(start)
+        await send({"type": "http.response.body", "body": response.content})
 
-    async def _await_answer(
-        self, scope: Scope, environ: dict[str, Any], send: Send
-    ) -> list[Message]:
+    async def _await_answer(self, scope: Scope, environ: dict[str, Any]) -> _Answer:
         """A frozen database raises no error. It shows by holding up the clock as well."""
-        loop, as_it_came = asyncio.get_running_loop(), environ.copy()
-        answer = loop.run_in_executor(self._threads, self._answer, environ, send, loop)
+        loop = asyncio.get_running_loop()
+        # A copy, because Django writes to it, and a refusal starts from the request as it came.
+        answer = loop.run_in_executor(self._threads, self._answer, environ.copy())
         while not (await asyncio.wait([answer], timeout=_LOOK_SECONDS))[0]:
             silent = time.monotonic() - scope["state"]["clock"].ticked_at
-            if silent > LONGEST_GAP.total_seconds() and _STREAMING not in environ:
+            if silent > LONGEST_GAP.total_seconds():
                 answer.cancel()
-                as_it_came[FAULT] = Fault.TRY_AGAIN
-                return await asyncio.to_thread(self._answer, as_it_came, send, loop)
+                return await self._refuse(environ, Fault.TRY_AGAIN)
         return answer.result()
 
-    def _answer(
-        self, environ: dict[str, Any], send: Send, loop: asyncio.AbstractEventLoop
-    ) -> list[Message]:
-        """Returns the messages that are left to send."""
+    async def _refuse(self, environ: dict[str, Any], fault: Fault) -> _Answer:
+        return await asyncio.to_thread(self._answer, environ | {FAULT: fault})
+
+    def _answer(self, environ: dict[str, Any]) -> _Answer:
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:
@@ -81,15 +85,11 @@ class Bridge:
             start["headers"] = [(k.encode(), v.strip().encode("latin-1")) for k, v in headers]
 
         response: Any = self._pages(environ, start_response)  # type: ignore[arg-type]
-        try:
-            if not response.streaming:
-                return [start, {"type": "http.response.body", "body": response.content}]
-            environ[_STREAMING] = True
-            with suppress(TimeoutError):
-                _stream(start, response, send, loop)
-            return []
-        finally:
+        if response.streaming:
+            close_old_connections()  # Its own thread closes it, but this one's connection is free.
+        else:
             response.close()
+        return start, response
 
 
 async def _body(environ: dict[str, Any], receive: Receive) -> bytes:
@@ -123,18 +123,3 @@ def _inspect(environ: dict[str, Any], body: bytes) -> None:
         or (kind == "application/x-www-form-urlencoded" and _NUL.search(body))
     ):
         raise _Unfit(Fault.UNREADABLE)
-
-
-def _stream(
-    start: Message, chunks: Iterable[bytes], send: Send, loop: asyncio.AbstractEventLoop
-) -> None:
-    """A download reads the database as it goes, so it keeps its thread while its reader reads."""
-
-    def pass_on(message: Message) -> None:
-        sending = asyncio.wait_for(send(message), settings.REQUEST_SECONDS)
-        asyncio.run_coroutine_threadsafe(sending, loop).result(2 * settings.REQUEST_SECONDS)
-
-    pass_on(start)
-    for chunk in chunks:
-        pass_on({"type": "http.response.body", "body": chunk, "more_body": True})
-    pass_on({"type": "http.response.body", "body": b""})
