@@ -9,10 +9,24 @@ import django
 from casino.cli import main
 from tests.stacking import SHOE_USERS, Stack
 
+
+def keep_from_bots(stack):
+    """Bots play at a real server whenever a lobby is open, and would take a test's cards."""
+    from tables.play import rounds
+
+    def deal(state, deal=rounds.deal):
+        if not any(state.stake_of(seat) for seat in state.people):
+            stack.pass_over(state.server_seed)
+        deal(state)
+
+    mock.patch.object(rounds, "deal", deal).start()
+
+
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"
     django.setup()
     stack = Stack(Path(os.environ["CASINO_DATA_DIR"]) / "stack")
     for user in SHOE_USERS:
         mock.patch(user, stack.shoe).start()
+    keep_from_bots(stack)
     main()

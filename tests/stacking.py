@@ -20,6 +20,10 @@ class Stack:
         """The next round dealt, at any table, begins with these cards, such as "KS 9H QD 9C"."""
         (self.folder / "next").write_text(json.dumps(cards.split()))
 
+    def pass_over(self, server_seed):
+        """The round on this seed is dealt as shuffled, and leaves the stack for the next."""
+        (self.folder / commitment_of(server_seed)).touch()
+
     def shoe(self, server_seed, message, decks):
         own, waiting = self.folder / commitment_of(server_seed), self.folder / "next"
         if not own.exists():
