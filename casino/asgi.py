@@ -13,6 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 pages = get_wsgi_application()
 
 from casino.server.bridge import Bridge  # noqa: E402
+from casino.server.garbage import Sweeper  # noqa: E402
 from casino.server.probes import Probes  # noqa: E402
 from tables.grading.queue import grade_rounds  # noqa: E402
 from tables.housekeeping import tidy_up  # noqa: E402
@@ -20,7 +21,11 @@ from tables.live import sockets  # noqa: E402
 from tables.live.chores import Chore  # noqa: E402
 from tables.live.lifespan import Lifespan  # noqa: E402
 
-CHORES: list[Chore] = [Chore(tidy_up, every_seconds=3600), Chore(grade_rounds, every_seconds=2)]
+CHORES: list[Chore] = [
+    Chore(tidy_up, every_seconds=3600),
+    Chore(grade_rounds, every_seconds=2),
+    Chore(Sweeper().sweep, every_seconds=10),
+]
 
 SOCKETS: list[Any] = [
     path("ws/tables/<slug:slug>/", sockets.table_socket),  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
-"""uvicorn's HTTP protocol, with a limit on a request's head, which it would let grow for ever."""
+"""uvicorn's protocols, each kept from holding memory that it should not."""
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 HEAD_BYTES = 64 * 1024
 _TOO_LARGE = (
@@ -11,6 +12,8 @@ _TOO_LARGE = (
 
 
 class Protocol(HttpToolsProtocol):
+    """With a limit on a request's head, which uvicorn would let grow for ever."""
+
     _head_bytes: int | None = None  # None except while a head is arriving.
 
     def on_message_begin(self) -> None:
@@ -33,3 +36,10 @@ class Protocol(HttpToolsProtocol):
                 return self.transport.close()
         if len(data) > HEAD_BYTES:
             self.data_received(data[HEAD_BYTES:])
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # The parser and its connection hold each other, and would wait for a full collection.
+        self.conn.parser.close()

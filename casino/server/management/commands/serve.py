@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import socket
@@ -14,8 +13,8 @@ from django.urls import get_resolver
 
 from casino.base import environment, metrics
 from casino.players.models import Player
-from casino.server import assets, database, listening
-from casino.server.protocol import Protocol
+from casino.server import assets, database, garbage, listening
+from casino.server.protocol import Protocol, SocketProtocol
 from casino.server.workers import supervise
 from tables.opening import open_room
 
@@ -107,7 +106,7 @@ def _load() -> uvicorn.Config:
         "casino.asgi:application",
         lifespan="on",
         http=Protocol,
-        ws="websockets-sansio",
+        ws=SocketProtocol,
         ws_per_message_deflate=False,
         ws_max_size=settings.SOCKET_MESSAGE_BYTES,
         forwarded_allow_ips=settings.PROXIES,
@@ -122,9 +121,7 @@ def _load() -> uvicorn.Config:
     config.load()
     # Before the first request, and before any worker is forked, so that they share all of this.
     get_resolver().url_patterns  # noqa: B018
-    gc.freeze()
-    # A step gives up the GIL at every query, and holds its table while it waits to get it back.
-    sys.setswitchinterval(0.001)
+    garbage.settle()
     return config
 
 
