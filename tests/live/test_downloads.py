@@ -1,3 +1,4 @@
+import select
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -38,8 +39,13 @@ def test_play_goes_on_while_downloads_stall(serve, person):
 
     with ExitStack() as lines:
         many = 4 * settings.REQUEST_THREADS
-        first, *_ = (lines.enter_context(stalled_download(server, ann)) for _ in range(many))
-        assert first.recv(12) == b"HTTP/1.1 200"
+        waiting = [lines.enter_context(stalled_download(server, ann)) for _ in range(many)]
+        # Requests race for the threads, so any of them may be the ones that start.
+        for _ in range(settings.DOWNLOAD_THREADS):
+            started = select.select(waiting, [], [], PATIENCE)[0]
+            assert started
+            assert started[0].recv(12) == b"HTTP/1.1 200"
+            waiting.remove(started[0])
 
         assert ann.do("stand").finish() == 101_000
 
