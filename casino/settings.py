@@ -8,7 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import environ
 import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
@@ -127,29 +126,24 @@ DOWNLOAD_THREADS = 2
 EMBEDDED_DATABASE = DATA_DIR / "casino.sqlite3"
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
-    if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured("DATABASE_URL must begin with postgresql://")
-    try:
-        DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL, "casino.base.postgresql")}
-    except ValueError:
-        raise ImproperlyConfigured(
-            "DATABASE_URL must read postgresql://user:password@host:port/name, "
-            "with any special character in the password percent-encoded"
-        ) from None
-    DATABASES["default"]["OPTIONS"] = {
-        "connect_timeout": 3,
-        # Give up on a host that has vanished without closing its connections.
-        "tcp_user_timeout": 5000,
-        "keepalives_idle": 5,
-        "keepalives_interval": 1,
-        **DATABASES["default"].get("OPTIONS", {}),
-        # A connection for every thread. The waits are short because the back end tries again.
-        "pool": {
-            "min_size": 2,
-            "max_size": REQUEST_THREADS + DOWNLOAD_THREADS + 6,
-            "timeout": 0.25,
-            "reconnect_timeout": 0.1,
-        },
+    options = env.libpq_options(DATABASE_URL)
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.postgresql",
+            "NAME": options.pop("dbname", ""),
+            **{key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")},
+            # The server's threads are few and lasting, so each keeps a connection, with no pool.
+            "CONN_MAX_AGE": None,
+            "CONN_HEALTH_CHECKS": True,
+            "OPTIONS": {
+                "connect_timeout": 3,
+                # Give up on a host that has vanished without closing its connections.
+                "tcp_user_timeout": 5000,
+                "keepalives_idle": 5,
+                "keepalives_interval": 1,
+                **options,
+            },
+        }
     }
 else:
     DATABASES = {
@@ -178,7 +172,7 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
             },
         }
         if REDIS_URL
-        else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+        else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
     )
 }
 

@@ -10,6 +10,7 @@ from casino.base import throttle
 from tests.seals import unsealed
 from tests.stacking import SHOE_USERS, Stack
 
+pytest_plugins = ["tests.rooms"]
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
@@ -49,7 +50,7 @@ def _alone(monkeypatch):
 def room(db):
     """The default tables: madrid, sevilla, las-vegas and plaza."""
     from tables.models import Room
-    from tables.opening import open_room
+    from tables.play.opening import open_room
 
     Room.objects.get_or_create(pk=1)
     open_room()

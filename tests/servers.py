@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 class Server:
     """`settings` are environment variables. `like` is a data folder to start from."""
 
-    def __init__(self, folder, like=None, stacked=True, arguments=(), **settings):
+    def __init__(self, folder, like=None, stacked=True, arguments=(), program=None, **settings):
         self.folder = Path(folder)
         if like:
             shutil.copytree(like, self.folder, dirs_exist_ok=True)
@@ -29,7 +29,7 @@ class Server:
         self.port = 0
         self.process = None
         self.arguments = list(arguments)
-        self.program = (
+        self.program = program or (
             [sys.executable, "-m", "tests.stacked_server"]
             if stacked
             else [sys.executable, str(ROOT / "manage.py")]

@@ -171,7 +171,14 @@ def main(arguments):
     with Postgres() as postgres, Redis() as redis:
         urls = {"TEST_DATABASE_URL": postgres.url(), "TEST_REDIS_URL": redis.url()}
         options = ["-p", "tests.services", "-m", "", "--ignore=tests/browser"]
-        command = [sys.executable, "-m", "pytest", *options, "--ignore=tests/coach", *arguments]
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            *options,
+            "--ignore=tests/casino/coach",
+            *arguments,
+        ]
         with subprocess.Popen(command, cwd=ROOT, env=os.environ | urls) as tests:
             try:
                 return tests.wait()

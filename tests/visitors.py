@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from casino.players.models import Player
-from tables.play.step import look
+from tables.felt.from_table import read_scene
 
 
 class Visitor:
@@ -26,11 +26,11 @@ class Visitor:
 
     @property
     def felt(self):
-        return look(self.slug).felt
+        return read_scene(self.slug).felt
 
     @property
     def controls(self):
-        scene = look(self.slug)
+        scene = read_scene(self.slug)
         return scene.controls.get(int(self.client.session.get("_auth_user_id", 0)), scene.watching)
 
     @property

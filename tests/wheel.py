@@ -1,6 +1,5 @@
 """Builds the wheel, installs it away from the checkout, and plays a round on `casino serve`."""
 
-import os
 import re
 import subprocess
 import sys
@@ -18,9 +17,10 @@ def install(folder):
         subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL)
 
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
-    run(sys.executable, "-m", "venv", "env")
+    run(sys.executable, "-m", "venv", "--without-pip", "env")
     wheel = next(folder.glob("*.whl"))
-    run(folder / "env/bin/pip", "install", "-q", wheel, "-c", ROOT / "requirements.txt")
+    pip = [sys.executable, "-m", "pip", "--python", "env/bin/python", "install", "-q"]
+    run(*pip, "--no-compile", wheel, "-c", ROOT / "requirements.txt")
     return folder / "env/bin/casino"
 
 
@@ -57,9 +57,8 @@ def check(server):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        server = Server(Path(name) / "data", CASINO_DEALER_PAUSE="0", PYTHONPATH="")
         # An installed command does not import from the folder that it is run in.
-        server.program = [os.fspath(install(Path(name)))]
-        with server:
+        program, data = [install(Path(name))], Path(name) / "data"
+        with Server(data, program=program, CASINO_DEALER_PAUSE="0", PYTHONPATH="") as server:
             check(server)
     print("The wheel installs, serves and plays.")

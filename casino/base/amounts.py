@@ -10,7 +10,8 @@ from django.utils import numberformat
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext
 
-CHIP = 100
+from casino.rules.game import CHIP
+
 _MOST_DIGITS = 13
 _PLAIN = re.compile(r"(?P<whole>\d*)(?:[.,](?P<part>\d{0,2}))?")
 _GROUPED = re.compile(

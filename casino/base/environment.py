@@ -6,6 +6,8 @@ import secrets
 from functools import cache
 from math import isfinite
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
@@ -51,6 +53,22 @@ def count(name: str, default: int) -> int:
     if not (value.isdecimal() and len(value) < 19 and int(value) > 0):
         raise ImproperlyConfigured(f"{name} must be a whole number above 0, not {value!r}")
     return int(value)
+
+
+def libpq_options(url: str) -> dict[str, Any]:
+    from psycopg import ProgrammingError, conninfo  # It comes with the scale extra.
+
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgresql://")
+    try:
+        # libpq would end the password at its first @.
+        extra = max(0, urlsplit(url).netloc.count("@") - 1)
+        return conninfo.conninfo_to_dict(url.replace("@", "%40", extra))
+    except (ProgrammingError, ValueError):
+        raise ImproperlyConfigured(
+            "DATABASE_URL must read postgresql://user:password@host:port/name, "
+            "with any special character in the password percent-encoded"
+        ) from None
 
 
 def open_folder(folder: Path) -> Path:

@@ -15,7 +15,10 @@ from django.db.models.base import ModelState
 
 
 class Select:
-    """Every column of each of the `models`, from `source`: SQL from FROM onwards."""
+    """Every column of each of the `models`, from `source`: SQL from FROM onwards.
+
+    Name each column with its table there, or a new column of the same name would be ambiguous.
+    """
 
     def __init__(self, models: Sequence[type[Model]], source: str) -> None:
         self._models = models
@@ -78,7 +81,7 @@ class _Part:
 
 
 def _converters(column: Any, database: BaseDatabaseWrapper) -> list[Callable[..., Any]]:
-    # A full table has fifty times to read, and the back end's own way is general but slow.
+    # A full table has fifty timestamps to convert, and the back end's converter is slow.
     if database.vendor == "sqlite" and isinstance(column.target, DateTimeField):
         return [lambda moment, *_: moment.replace(tzinfo=UTC)]
     return [*database.ops.get_db_converters(column), *column.get_db_converters(database)]

@@ -27,13 +27,13 @@ def allow(what: str, who: object, per_minute: int) -> bool:
 
     A minute runs from the first one counted.
     """
-    key = f"{what}:{household(str(who))}"
+    key = f"{what}:{client_address(str(who))}"
     if _count_here(key) > per_minute:
         return False
     return not settings.REDIS_URL or _shared(settings.REDIS_URL).count(key) <= per_minute
 
 
-def household(address: str) -> str:
+def client_address(address: str) -> str:
     """One IPv6 customer holds a whole /64, and can send from any address in it."""
     if ":" in address:
         with suppress(ValueError):

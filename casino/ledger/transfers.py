@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
-from casino.base.amounts import CHIP
 from casino.ledger.models import Transfer, Wallet
+from casino.rules.game import CHIP
 
 STARTING_CHIPS = 1000 * CHIP
 

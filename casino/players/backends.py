@@ -6,7 +6,9 @@ from casino.base.rows import Select
 from casino.players.models import Player
 
 PATH = "casino.players.backends.PlayerBackend"
-_PLAYER = Select([Player], "FROM players_player WHERE id = %s AND is_active")
+_PLAYER = Select(
+    [Player], "FROM players_player WHERE players_player.id = %s AND players_player.is_active"
+)
 
 
 class PlayerBackend(ModelBackend):

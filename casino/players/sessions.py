@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from casino.base.rows import Select
 
-_SESSION = Select([Session], "FROM django_session WHERE session_key = %s")
+_SESSION = Select([Session], "FROM django_session WHERE django_session.session_key = %s")
 
 
 class SessionStore(db.SessionStore):

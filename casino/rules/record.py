@@ -10,7 +10,7 @@ from casino.rules.moves import IllegalMove, Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import PLAYER_SEED, Shoe, ShuffledShoe, commitment_of, message_of
 
-FORMAT = 1
+FORMAT = 1  # The newest. Every earlier one is still read.
 Json: TypeAlias = dict[str, Any]
 
 
@@ -87,7 +87,7 @@ def result_of(game: Game) -> Json:
 
 
 def _states(record: Json) -> Iterator[Game]:
-    if _whole(record.get("format"), "format") != FORMAT:
+    if not 1 <= _whole(record.get("format"), "format") <= FORMAT:
         raise BadRecord(f"format {record['format']} is unknown: this version reads {FORMAT}")
     if not isinstance(record.get("void", False), bool):
         raise BadRecord("void must be true or false")

@@ -18,11 +18,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 from django.utils.http import parse_header_parameters
 
-from casino.server.downloads import Downloads, Message
+from casino.server.downloads import Downloads
 from casino.server.guard import ARRIVED_AT, FAULT, Fault
+from casino.server.lifespan import Message, Receive, Scope, Send
 from tables.live.clock import LONGEST_GAP
-from tables.live.sockets import Receive, Scope
-from tables.live.viewers import Send
 
 _Answer = tuple[Message, Any]  # The message that starts it, and Django's response.
 _LOOK_SECONDS = 3
@@ -30,7 +29,7 @@ _CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
 _NUL = re.compile(rb"\x00|%00")
 
 
-class _Unfit(Exception):
+class _BadRequest(Exception):
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
@@ -48,10 +47,10 @@ class Bridge:
             _inspect(environ, body)
         except ConnectionError:
             return
-        except _Unfit as unfit:
+        except _BadRequest as bad:
             # Django still words the answer, in the visitor's language.
             body = b""
-            environ |= {FAULT: unfit.fault, "CONTENT_TYPE": ""}
+            environ |= {FAULT: bad.fault, "CONTENT_TYPE": ""}
         environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(body), str(len(body))
         environ[ARRIVED_AT] = time.monotonic()
         start, response = await self._await_answer(scope, environ)
@@ -94,7 +93,7 @@ class Bridge:
 
 async def _body(environ: dict[str, Any], receive: Receive) -> bytes:
     if int(environ.get("CONTENT_LENGTH", 0)) > settings.REQUEST_BYTES:
-        raise _Unfit(Fault.TOO_LARGE)
+        raise _BadRequest(Fault.TOO_LARGE)
     body, more = bytearray(), "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ
     with suppress(TimeoutError):
         async with asyncio.timeout(settings.REQUEST_SECONDS):
@@ -104,10 +103,10 @@ async def _body(environ: dict[str, Any], receive: Receive) -> bytes:
                     raise ConnectionError
                 body += message["body"]
                 if len(body) > settings.REQUEST_BYTES:
-                    raise _Unfit(Fault.TOO_LARGE)
+                    raise _BadRequest(Fault.TOO_LARGE)
                 more = message["more_body"]
             return bytes(body)
-    raise _Unfit(Fault.TOO_SLOW)
+    raise _BadRequest(Fault.TOO_SLOW)
 
 
 def _inspect(environ: dict[str, Any], body: bytes) -> None:
@@ -115,11 +114,11 @@ def _inspect(environ: dict[str, Any], body: bytes) -> None:
     try:
         kind, details = parse_header_parameters(environ.get("CONTENT_TYPE", ""))
     except (LookupError, ValueError):
-        raise _Unfit(Fault.UNREADABLE) from None
+        raise _BadRequest(Fault.UNREADABLE) from None
     if (
         details.get("charset", "utf-8").lower() not in _CHARSETS
         or "\0" in environ["PATH_INFO"]
         or "%00" in environ["QUERY_STRING"]
         or (kind == "application/x-www-form-urlencoded" and _NUL.search(body))
     ):
-        raise _Unfit(Fault.UNREADABLE)
+        raise _BadRequest(Fault.UNREADABLE)

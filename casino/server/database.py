@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from casino.base import environment
@@ -15,7 +16,7 @@ from casino.server.models import SharedKey
 
 _STARTING_LOCK = 0x636173696E6F  # "casino"
 # A worker that hangs in a transaction loses its locks, and no one waits long for them.
-_PATIENCE = "-c idle_in_transaction_session_timeout=10s -c lock_timeout=5s"
+_TIMEOUTS = "-c idle_in_transaction_session_timeout=10s -c lock_timeout=5s"
 
 
 @contextmanager
@@ -43,7 +44,11 @@ def migrated() -> Iterator[None]:
         with connection.cursor() as cursor:
             if settings.DATABASE_URL:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [_STARTING_LOCK])
-        call_command("migrate", interactive=False, verbosity=0)
+        # An upgrade may take a while, so it names each migration as it goes.
+        migrations = MigrationExecutor(connection)
+        pending = migrations.migration_plan(migrations.loader.graph.leaf_nodes())
+        upgrading = bool(pending and migrations.loader.applied_migrations)
+        call_command("migrate", interactive=False, verbosity=int(upgrading))
         yield
     except DatabaseError as error:
         where = "that DATABASE_URL names" if settings.DATABASE_URL else f"in {settings.DATA_DIR}"
@@ -52,14 +57,12 @@ def migrated() -> Iterator[None]:
     finally:
         # That frees the lock too, and leaves a forked worker no connection of its parent's.
         connections.close_all()
-        if settings.DATABASE_URL:
-            connection.close_pool()  # type: ignore[attr-defined]
 
 
 def limit_waiting() -> None:
     """For the server's connections alone: a migration or an audit may take its time."""
     options: dict[str, Any] = connection.settings_dict["OPTIONS"]
-    options["options"] = f"{_PATIENCE} {options.get('options', '')}".strip()
+    options["options"] = f"{_TIMEOUTS} {options.get('options', '')}".strip()
 
 
 def agree_on_key(replace: bool = False) -> None:

@@ -3,15 +3,11 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from typing import Any
 
 from django.conf import settings
 from django.http import StreamingHttpResponse
 
-from tables.live.sockets import Receive
-from tables.live.viewers import Send
-
-Message = dict[str, Any]
+from casino.server.lifespan import Message, Receive, Send
 
 
 class Downloads:
@@ -22,7 +18,7 @@ class Downloads:
         self, start: Message, response: StreamingHttpResponse, receive: Receive, send: Send
     ) -> bool:
         """False, with nothing read or sent, if no thread came free in time."""
-        gone = asyncio.create_task(_hang_up(receive))
+        gone = asyncio.create_task(_wait_for_disconnect(receive))
         job = self._threads.submit(_stream, start, response, send, gone)
         done = asyncio.wrap_future(job)
         try:
@@ -35,7 +31,7 @@ class Downloads:
             gone.cancel()
 
 
-async def _hang_up(receive: Receive) -> None:
+async def _wait_for_disconnect(receive: Receive) -> None:
     """Sending to a reader who has left raises nothing, so only this tells of it."""
     while (await receive())["type"] != "http.disconnect":
         pass

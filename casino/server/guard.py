@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from django.conf import settings
-from django.db import DataError, InterfaceError, OperationalError, connection
+from django.db import DataError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from casino.base import throttle
+from casino.base.background import OUTAGES
 from casino.base.metrics import meters
 from casino.rules.moves import Move
 
@@ -57,7 +58,7 @@ class Guard:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, InterfaceError | OperationalError):
+        if isinstance(error, OUTAGES):
             logger.warning("The database did not serve a request: %s", error)
             return _turn_away(request, Fault.TRY_AGAIN)
         # From a cookie or a multipart form, which the bridge does not look into.

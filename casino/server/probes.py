@@ -9,9 +9,8 @@ from django.conf import settings
 from django.db import Error
 
 from casino.base import metrics
-from tables.live.sockets import Receive, Scope
-from tables.live.threads import Threads
-from tables.live.viewers import Send
+from casino.base.background import Threads
+from casino.server.lifespan import Receive, Scope, Send
 from tables.models import Room
 
 DATABASE_SECONDS = 3

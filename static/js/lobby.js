@@ -1,17 +1,17 @@
 // Keeps the list of tables current, and plays the featured table on the page.
 
-import { morph } from "./felt/morph.js";
-import { showFelt } from "./felt/show.js";
+import { forgetVersion, push } from "./felt/frames.js";
 import { listen } from "./felt/socket.js";
 
+const listing = document.getElementById("listing");
 const featured = document.getElementById("featured");
 const address = new URL(`/ws/tables/${featured?.dataset.slug}/?felt=1`, location.href);
 const watching =
   featured &&
   listen(address, {
-    message(fragment) {
-      const felt = fragment.querySelector("#felt");
-      if (felt) showFelt(document.getElementById("felt"), felt);
+    message(html, isFirst) {
+      if (isFirst) forgetVersion(featured);
+      push(featured, html);
     },
   });
 
@@ -26,11 +26,9 @@ function feature({ featured: slug, name }) {
 }
 
 listen("/ws/lobby/", {
-  message(fragment) {
-    const listing = fragment.querySelector("#listing");
-    if (!listing) return;
+  message(html) {
+    push(listing, html);
     feature(listing.dataset);
-    morph(document.getElementById("listing"), listing);
   },
   state(online) {
     document.getElementById("offline").hidden = online;

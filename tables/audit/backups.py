@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from django.core.management import CommandError
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 
-from tables.audit.database import Unfit, check_database
+from tables.audit.database import check_database
 from tables.models import Table
 from tables.play import deadlines, rounds
 from tables.play.state import TableState
@@ -21,7 +22,9 @@ _SQLITE = b"SQLite format 3\0"
 def back_up(target: Path) -> int:
     """Replace `target` in one step, or leave it as it was. Returns how many rounds were voided."""
     if connection.vendor != "sqlite":
-        raise Unfit("This copies the embedded database only. Back up PostgreSQL with pg_dump.")
+        raise CommandError(
+            "This copies the embedded database only. Back up PostgreSQL with pg_dump."
+        )
     check_database()
     live, target = Path(connection.settings_dict["NAME"]), Path(os.path.realpath(target))
     _check_target(target, live)
@@ -36,7 +39,7 @@ def back_up(target: Path) -> int:
         with closing(sqlite3.connect(copy)) as finished:
             finished.execute("PRAGMA journal_mode=DELETE")  # One file, with nothing beside it.
             if (found := finished.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise Unfit(f"The database is damaged, so no backup was written: {found}")
+                raise CommandError(f"The database is damaged, so no backup was written: {found}")
         _sync(copy, os.O_RDWR)
         copy.replace(target)
     with suppress(OSError):  # Not every system can open a folder.
@@ -47,16 +50,18 @@ def back_up(target: Path) -> int:
 def _check_target(target: Path, live: Path) -> None:
     own = [Path(f"{os.path.realpath(live)}{ending}") for ending in ("", *_BESIDE)]
     if target in own or (target.exists() and target.samefile(live)):
-        raise Unfit(f"{target} is the room's own database. Name another file.")
+        raise CommandError(f"{target} is the room's own database. Name another file.")
     if not target.parent.is_dir():
-        raise Unfit(f"There is no folder {target.parent}.")
+        raise CommandError(f"There is no folder {target.parent}.")
     if target.is_dir():
-        raise Unfit(f"{target} is a folder. Name a file, such as {target / 'backup.sqlite3'}.")
+        raise CommandError(
+            f"{target} is a folder. Name a file, such as {target / 'backup.sqlite3'}."
+        )
     if target.exists() and not _replaceable(target):
-        raise Unfit(f"{target} exists and is not a database, so it is left alone.")
+        raise CommandError(f"{target} exists and is not a database, so it is left alone.")
     for beside in (Path(f"{target}{ending}") for ending in _BESIDE):
         if beside.exists():
-            raise Unfit(f"{target} seems to be in use, since {beside.name} lies beside it.")
+            raise CommandError(f"{target} seems to be in use, since {beside.name} lies beside it.")
 
 
 def _replaceable(target: Path) -> bool:
@@ -92,7 +97,7 @@ def _void_unfinished() -> int:
         try:
             rounds.void(state, even_if_decided=True)
         except (LookupError, TypeError, ValueError):
-            raise Unfit(
+            raise CommandError(
                 f"Round {state.round.pk} cannot be voided, so no backup was written. "
                 "`casino audit` says what is wrong with it."
             ) from None

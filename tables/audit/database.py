@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-
-
-class Unfit(Exception):
-    """The work cannot be done, and the message says why."""
 
 
 def check_database() -> None:
     """Connecting to SQLite would create an empty database, which would then pass any audit."""
     name = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite" and not Path(name).is_file():
-        raise Unfit(f"There is no database at {name}. Is CASINO_DATA_DIR set as for the server?")
+        raise CommandError(
+            f"There is no database at {name}. Is CASINO_DATA_DIR set as for the server?"
+        )
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise Unfit(
+        raise CommandError(
             "The database is empty, or from an older version. Use the version that serves it, "
             "or bring it up to date with `casino migrate`."
         )

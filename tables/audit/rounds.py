@@ -8,25 +8,26 @@ from casino.ledger.models import Transfer
 from casino.rules.game import Game, Stage
 from casino.rules.moves import Move
 from casino.rules.payouts import BONUS_PAYS, Bonus
-from casino.rules.record import FORMAT, BadRecord, Json, replay, result_of, states
+from casino.rules.record import BadRecord, Json, replay, result_of, states
 from tables.audit.streams import Row
 from tables.models import Round
+from tables.models.rounds import FIRST_FORMAT
+from tables.play.decisions import FURTHER_STAKES
 
 ROUND = (
     *("id", "status", "rules", "commitment", "server_seed", "bets", "moves", "result"),
-    *("dealt_at", "finished_at"),
+    *("dealt_at", "finished_at", "format"),
 )
 BET = (
-    *("round_id", "id", "seat", "player__wallet_id", "stake", "staked", "net", "void", "bonus"),
-    "finished_at",
+    *("round_id", "id", "seat", "wallet_id", "stake", "staked", "net", "void", "bonus"),
+    *("finished_at", "player_id", "wallet__player"),
 )
 TRANSFER = ("cause", "key", "wallet_id", "kind", "amount")
 
 _Kind, _Status = Transfer.Kind, Round.Status
-_FURTHER_STAKES = {Move.DOUBLE: _Kind.DOUBLE, Move.SPLIT: _Kind.SPLIT, Move.INSURE: _Kind.INSURANCE}
 
 
-class Entry(NamedTuple):
+class Payment(NamedTuple):
     """A transfer, less its key."""
 
     wallet_id: int
@@ -52,13 +53,13 @@ def faults(round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row
         yield from _state_faults(round_, seed)
         if round_.finished_at is None and seed is None:
             return
-        game, result = _replay(round_, seed)
-        endings = _endings(round_, game, result)
+        games, result = _replay(round_, seed)
+        endings = _endings(round_, games, result)
         if sorted(bet.seat for bet in bets) != sorted(endings):
             yield "the seats in its record are not those of its bets"
             return
         yield from _bet_faults(round_, bets, endings)
-        yield from _transfer_faults(_owed(round_, game, bets, endings), transfers)
+        yield from _transfer_faults(_owed(round_, games, bets, endings), transfers)
     except BadRecord as error:
         yield str(error) if round_.finished_at else "its seed, commitment and moves do not agree"
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -82,31 +83,29 @@ def _state_faults(round_: Row, seed: bytes | None) -> Iterator[str]:
         yield "it has moves, but was not dealt"
 
 
-def _replay(round_: Row, seed: bytes | None) -> tuple[Game | None, Json | None]:
-    """The last state, and the result if settled. An unfinished round is read as a voided one."""
+def _replay(round_: Row, seed: bytes | None) -> tuple[list[Game], Json | None]:
+    """Every state, and the result if settled. An unfinished round is read as a voided one."""
     server_seed = seed.hex() if seed and not round_.finished_at else round_.server_seed
     record = {
-        "format": FORMAT,
+        "format": round_.format or FIRST_FORMAT,
         "rules": round_.rules,
         "shuffle": {"commitment": round_.commitment, "server_seed": server_seed},
         "bets": round_.bets,
         "moves": round_.moves,
         "void": round_.status != _Status.SETTLED,
     }
-    game = None
-    for game in states(record):  # noqa: B007
-        pass
-    if game is None or record["void"]:
-        return game, None
-    if game.stage is not Stage.OVER or result_of(game) != round_.result:
+    games = list(states(record))
+    if not games or record["void"]:
+        return games, None
+    if games[-1].stage is not Stage.OVER or result_of(games[-1]) != round_.result:
         replay(record | {"result": round_.result})  # Names the difference.
         raise BadRecord("the stated result differs from what the rules give")
-    return game, round_.result
+    return games, round_.result
 
 
-def _endings(round_: Row, game: Game | None, result: Json | None) -> dict[int, Ending]:
+def _endings(round_: Row, games: list[Game], result: Json | None) -> dict[int, Ending]:
     """By seat."""
-    boxes = game.boxes if game else ()
+    boxes = games[-1].boxes if games else ()
     if round_.status == _Status.VOID:
         return {box.seat: Ending(box.staked, 0, void=True) for box in boxes}
     if result is None:
@@ -122,6 +121,8 @@ def _endings(round_: Row, game: Game | None, result: Json | None) -> dict[int, E
 def _bet_faults(round_: Row, bets: list[Row], endings: dict[int, Ending]) -> Iterator[str]:
     stakes = {bet["seat"]: bet["stake"] for bet in round_.bets}
     for bet in bets:
+        if bet.wallet__player not in (None, bet.player_id):
+            yield f"seat {bet.seat}'s bet is one player's, but its wallet is another's"
         right = {"stake": stakes[bet.seat], "finished_at": round_.finished_at}
         for name, value in (right | endings[bet.seat]._asdict()).items():
             if (stored := getattr(bet, name)) != value:
@@ -129,30 +130,29 @@ def _bet_faults(round_: Row, bets: list[Row], endings: dict[int, Ending]) -> Ite
 
 
 def _owed(
-    round_: Row, game: Game | None, bets: list[Row], endings: dict[int, Ending]
-) -> dict[str, Entry]:
+    round_: Row, games: list[Game], bets: list[Row], endings: dict[int, Ending]
+) -> dict[str, Payment]:
     """The transfers that the record calls for, by key."""
-    owed: dict[str, Entry] = {}
-    if game is None:
-        return owed
-    stakes = {box.seat: box.stake for box in game.boxes}
-    wallets = {bet.seat: bet.player__wallet_id for bet in bets}
+    owed: dict[str, Payment] = {}
+    stakes = {bet["seat"]: bet["stake"] for bet in round_.bets}
+    wallets = {bet.seat: bet.wallet_id for bet in bets}
     for bet in bets:
         wallet, (staked, net, void, _) = wallets[bet.seat], endings[bet.seat]
-        owed[f"bet/{bet.id}/stake"] = Entry(wallet, _Kind.STAKE, -stakes[bet.seat])
+        owed[f"bet/{bet.id}/stake"] = Payment(wallet, _Kind.STAKE, -stakes[bet.seat])
         if back := (staked or 0) + (net or 0):
             kind = _Kind.REFUND if void else _Kind.PAYOUT
-            owed[f"bet/{bet.id}/{kind}"] = Entry(wallet, kind, back)
-    for number, entry in enumerate(round_.moves, 1):
-        if entry["move"] in _FURTHER_STAKES:
+            owed[f"bet/{bet.id}/{kind}"] = Payment(wallet, kind, back)
+    # A move's price depends on the hand as it was before the move.
+    for number, (entry, before) in enumerate(zip(round_.moves, games, strict=False), 1):
+        if entry["move"] in FURTHER_STAKES:
             seat, move = entry["seat"], Move(entry["move"])
-            further = Entry(wallets[seat], _FURTHER_STAKES[move], -game.cost(seat, move))
+            further = Payment(wallets[seat], FURTHER_STAKES[move], -before.cost(seat, move))
             owed[f"round/{round_.id}/move/{number}"] = further
     return owed
 
 
-def _transfer_faults(owed: dict[str, Entry], transfers: list[Row]) -> Iterator[str]:
-    made = {row.key: Entry(row.wallet_id, row.kind, row.amount) for row in transfers}
+def _transfer_faults(owed: dict[str, Payment], transfers: list[Row]) -> Iterator[str]:
+    made = {row.key: Payment(row.wallet_id, row.kind, row.amount) for row in transfers}
     for key, right in owed.items():
         if (entry := made.pop(key, None)) is None:
             yield f"transfer {key} is missing: a {right}"
@@ -163,7 +163,7 @@ def _transfer_faults(owed: dict[str, Entry], transfers: list[Row]) -> Iterator[s
             yield f"transfer {key}, a {entry}, is not called for by the record"
 
 
-def _withdrawn(key: str, spare: dict[str, Entry]) -> bool:
+def _withdrawn(key: str, spare: dict[str, Payment]) -> bool:
     """A bet taken back before the deal leaves no trace but its stake and an equal refund."""
     bet, _, part = key.rpartition("/")
     stake = spare.get(f"{bet}/stake")

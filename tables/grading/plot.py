@@ -1,10 +1,10 @@
 """A player's result over time, split three ways, and laid out for an SVG."""
 
 from datetime import datetime
-from itertools import count
 from typing import NamedTuple
 
-from casino.base.amounts import CHIP
+from casino.base.plotting import Axis, round_step
+from casino.rules.game import CHIP
 from tables.grading.models import Grade, Scorecard
 
 MOST_POINTS = 250
@@ -25,7 +25,7 @@ class Split(NamedTuple):
         return self.result - self.edge - self.mistakes
 
 
-class Plot(NamedTuple):
+class ResultPlot(NamedTuple):
     """Places are percentages of the frame, as text, so that no language puts a comma in them."""
 
     lines: dict[str, str]
@@ -38,9 +38,9 @@ class Plot(NamedTuple):
         return self.figures[-1]
 
 
-def plot_of(card: Scorecard) -> Plot:
+def plot_of(card: Scorecard) -> ResultPlot:
     """Reads only the points that it draws, however many rounds there are."""
-    total, stride = card.rounds, _round_step(card.rounds, 5)
+    total, stride = card.rounds, int(round_step(max(card.rounds / 5, 1)))
     marked = range(stride, total + 1, stride)
     wanted = {1, *marked, *(total * n // MOST_POINTS for n in range(MOST_POINTS + 1))}
     grades = Grade.objects.filter(player_id=card.pk, ordinal__in=wanted).order_by("ordinal")
@@ -48,29 +48,17 @@ def plot_of(card: Scorecard) -> Plot:
     splits = [Split(n, at, net, -round(edge), -cost) for n, at, net, edge, cost in rows]
     splits.insert(0, Split(0, splits[0].at))
 
-    values = [getattr(split, line) for split in splits for line in LINES]
-    step = CHIP * _round_step((max(values) - min(values)) / CHIP, 5)
-    low = min(values) // step * step
-    high = max(-(-max(values) // step) * step, low + step)
+    axis = Axis.around([getattr(split, line) for split in splits for line in LINES], CHIP, 5)
 
     def across(split: Split) -> str:
         return f"{100 * split.rounds / total:.2f}"
 
-    def down(amount: int) -> str:
-        return f"{100 * (high - amount) / (high - low):.2f}"
-
-    return Plot(
+    return ResultPlot(
         lines={
-            line: " ".join(f"{across(split)},{down(getattr(split, line))}" for split in splits)
+            line: " ".join(f"{across(split)},{axis.y(getattr(split, line))}" for split in splits)
             for line in LINES
         },
-        levels=[(down(amount), amount) for amount in range(low, high + 1, step)],
+        levels=[(axis.y(tick), round(tick)) for tick in reversed(axis.ticks)],
         marks=[(across(split), split) for split in splits if split.rounds % stride == 0],
         figures=[split for split in splits if split.rounds in (*marked, total)],
     )
-
-
-def _round_step(span: float, most: int) -> int:
-    """The smallest of 1, 2, 5, 10, 20 and so on that covers the span in `most` steps."""
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    return int(next(step for step in steps if step * most >= span))

@@ -1,4 +1,4 @@
-"""The chore that grades settled rounds, a moment after the table has moved on."""
+"""The job that grades settled rounds, a moment after the table has moved on."""
 
 import logging
 from datetime import timedelta
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 # Small, because on SQLite every table waits while a batch is stored.
 BATCH = 40
-# Then other chores get their turn.
+# Then other jobs get their turn.
 MOST_AT_ONE_GO = 1000
 RETRY_AFTER = timedelta(hours=1)
 

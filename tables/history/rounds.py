@@ -16,12 +16,12 @@ from casino.coach.verdicts import Verdict, verdicts
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.record import BadRecord, Json, replay
-from tables.drawing import draw_felt
+from tables.felt.frames import render_felt
+from tables.felt.scene import Felt, Hint, Place
 from tables.history.captions import caption
 from tables.history.paging import number_in
 from tables.history.steps import Step, steps_of
 from tables.models import Bet, Round
-from tables.scene import Felt, Hint, Place
 
 _FINISHED = Round.objects.exclude(finished_at=None)
 
@@ -35,7 +35,7 @@ class Decision(NamedTuple):
     worths: list[Hint]
 
 
-class Frame(NamedTuple):
+class ReplayFrame(NamedTuple):
     number: int
     felt: SafeString
     caption: SafeString
@@ -119,7 +119,7 @@ def _worths(verdict: Verdict, stake: int) -> list[Hint]:
     return [Hint(m, round(verdict.values[m] * stake), m is verdict.best) for m in ranked]
 
 
-def _frames(round_: Round, steps: list[Step], decisions: list[Decision]) -> list[Frame]:
+def _frames(round_: Round, steps: list[Step], decisions: list[Decision]) -> list[ReplayFrame]:
     felt = Felt(
         slug="",
         version=0,
@@ -134,9 +134,9 @@ def _frames(round_: Round, steps: list[Step], decisions: list[Decision]) -> list
     )
     made = {decision.step: decision for decision in decisions}
     return [
-        Frame(
+        ReplayFrame(
             number,
-            draw_felt(felt._replace(phase=step.phase, spread=step.spread), hooks=False),
+            render_felt(felt._replace(phase=step.phase, spread=step.spread), hooks=False),
             caption(step),
             made.get(number),
         )

@@ -8,9 +8,10 @@ from casino.rules.cards import Card
 from casino.rules.game import Box, Game, Stage
 from casino.rules.moves import INSURANCE_MOVES, Move
 from casino.rules.record import states
+from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
+from tables.felt.scene import Place, Spread
 from tables.models import Round
-from tables.scene import Phase, Place, Spread
-from tables.spreads import empty_spread, settled_spread, spread_in_play
+from tables.play.state import Phase
 
 
 class Step(NamedTuple):

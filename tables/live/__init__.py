@@ -1,1 +1,1 @@
-"""What runs on the server's event loop: sockets, the hub that feeds them, and the clock."""
+"""What runs on the server's event loop: consumers, the hub that feeds them, and the clock."""

@@ -7,14 +7,16 @@ import time
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from casino.base.background import OUTAGES, Threads, logging_failure
 from casino.base.metrics import meters
-from tables.live.threads import Threads
+from tables.live.hub import publish
 from tables.models import Table
-from tables.play.step import run_due
+from tables.play import dealer
+from tables.play.step import step
 
 logger = logging.getLogger(__name__)
 
@@ -51,13 +53,13 @@ def tick(awake_since: datetime) -> datetime | None:
 
 
 def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
-    """False if someone else has the table in hand."""
+    """The only step that lets a player's timer run out. False if the table is locked."""
     try:
         with transaction.atomic() if settings.DATABASE_URL else contextlib.nullcontext():
             if settings.DATABASE_URL and not _claim(table_id):
                 return False
-            run_due(slug, awake_since)
-    except (InterfaceError, OperationalError) as error:
+            state = step(slug, lambda state: dealer.expire_countdown(state, awake_since))
+    except OUTAGES as error:
         if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
             return False
         raise  # The database's fault, not this table's.
@@ -67,6 +69,9 @@ def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
         Table.objects.filter(pk=table_id).update(
             deadline=now + RETRY_AFTER, failing_since=Coalesce("failing_since", now)
         )
+    else:
+        with logging_failure(f"The scene of table {table_id}"):
+            publish(state)
     return True
 
 
@@ -75,8 +80,8 @@ def _claim(table_id: int) -> bool:
     with connection.cursor() as cursor:
         # The timeout is for the wallets, which the step locks next.
         cursor.execute(
-            "SELECT set_config('lock_timeout', '250ms', true) FROM tables_table "
-            "WHERE id = %s AND deadline <= %s FOR NO KEY UPDATE SKIP LOCKED",
+            "SELECT set_config('lock_timeout', '250ms', true) FROM tables_table t "
+            "WHERE t.id = %s AND t.deadline <= %s FOR NO KEY UPDATE SKIP LOCKED",
             [table_id, timezone.now()],
         )
         return cursor.fetchone() is not None
@@ -101,12 +106,11 @@ class Clock:
             self._due = began + LONGEST_SLEEP
             if awake_since is None or began - before > LONGEST_GAP:
                 awake_since = began
-            try:
-                self.expect(await self._thread.run(tick, awake_since))
-                self.ticked_at = time.monotonic()
-            except Exception as error:
-                logger.warning("The clock cannot reach the database: %s", error)
-                awake_since = None  # Nor can players, so their timers start afresh.
+            # If the tick fails then players cannot play either, so their timers start afresh.
+            since, awake_since = awake_since, None
+            with logging_failure("The clock"):
+                self.expect(await self._thread.run(tick, since))
+                awake_since, self.ticked_at = since, time.monotonic()
             # Bounded, in case the machine's time is set back.
             while timedelta() < (wait := self._due - timezone.now()) <= LONGEST_SLEEP:
                 self._alarm.clear()

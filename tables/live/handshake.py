@@ -7,49 +7,27 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.core.exceptions import SuspiciousOperation
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.utils.translation import get_language_from_request
 
 from casino.players.models import Player
-from tables.frames import token_input
-from tables.live.threads import lookups
+from tables.felt.frames import token_input
+from tables.felt.from_table import purse_of
+from tables.live.feeds import lookups
 from tables.live.viewers import Viewer
-from tables.staging import purse_of
 
 
-class Unwelcome(Exception):
-    pass
-
-
-def request_of(scope: dict[str, Any]) -> HttpRequest:
-    """Raises Unwelcome unless it comes from one of the room's own pages, or from no page.
-
-    Browsers always name the origin; a script that names none holds no one else's cookies.
-    """
-    try:
-        request = ASGIRequest(scope | {"method": "GET"}, BytesIO())
-        host, origin = request.get_host(), request.META.get("HTTP_ORIGIN")
-        request.GET  # noqa: B018  # Parsed here, where a query that cannot be is refused.
-        if origin is None or urlsplit(origin).netloc.lower() == host.lower():
-            return request
-    except (LookupError, SuspiciousOperation, ValueError):
-        pass
-    raise Unwelcome
-
-
-def stranger(request: HttpRequest) -> Viewer:
+async def viewer_of(scope: Any, anonymous: bool = False) -> Viewer:
+    """The request and its session are not kept: they would be much of what a watcher costs."""
+    request = _request_of(scope)
     language = request.GET.get("lang", "")
     if language not in dict(settings.LANGUAGES):
         language = get_language_from_request(request)
-    return Viewer(language, felt_only="felt" in request.GET, visible="hidden" not in request.GET)
-
-
-async def viewer_of(request: HttpRequest) -> Viewer:
-    viewer = stranger(request)
-    if viewer.felt_only:
+    viewer = Viewer(language, felt_only="felt" in request.GET, visible="hidden" not in request.GET)
+    if anonymous or viewer.felt_only:
         return viewer
     if settings.CSRF_COOKIE_NAME in request.COOKIES:
         CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type]
@@ -57,6 +35,22 @@ async def viewer_of(request: HttpRequest) -> Viewer:
     if settings.SESSION_COOKIE_NAME in request.COOKIES:
         await lookups.run(_identify, request, viewer)
     return viewer
+
+
+def _request_of(scope: Any) -> HttpRequest:
+    """Raises PermissionDenied unless it comes from one of the room's own pages, or from no page.
+
+    Browsers always name the origin; a script that names none holds no one else's cookies.
+    """
+    try:
+        request = ASGIRequest(scope | {"method": "GET"}, BytesIO())
+        host, origin = request.get_host(), request.META.get("HTTP_ORIGIN")
+        request.GET  # noqa: B018  # Parsed now, so that a malformed query is refused.
+        if origin is None or urlsplit(origin).netloc.lower() == host.lower():
+            return request
+    except (LookupError, SuspiciousOperation, ValueError):
+        pass
+    raise PermissionDenied
 
 
 def _identify(request: HttpRequest, viewer: Viewer) -> None:

@@ -1,43 +1,73 @@
 """One layer subscription for each watched table, fanned out to this process's sockets."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from functools import partial
 
-from django.db import InterfaceError, OperationalError
-
+from casino.base.background import logging_failure, repeat
 from casino.players.models import Player
-from tables import actions
-from tables.live.audience import audience
-from tables.live.door import Door
-from tables.live.relay import ROOM, Notice, Relay
-from tables.live.table_feed import TableFeed
-from tables.live.threads import lookups
+from tables.felt.from_table import purse_of, read_scene, scene_of
+from tables.felt.scene import Scene
+from tables.live.counts import Counts, SocketLimit, watchers
+from tables.live.feeds import LobbyFeed, TableFeed, lookups
+from tables.live.layer import ROOM, LayerClient, Message
 from tables.live.viewers import Viewer
 from tables.models import Table
-from tables.play import bots
-from tables.play.step import look, step
-from tables.scene import Purse, Scene
-from tables.staging import purse_of
+from tables.play import bots, seating
+from tables.play.state import TableState
+from tables.play.step import Change, step
 
-logger = logging.getLogger(__name__)
-
-BEAT_SECONDS = 1.0
 _WAKE_BOTS_SECONDS = bots.WATCH_LASTS.total_seconds() / 2
+# None outside a server, as in a command. The servers' hubs then catch up at their next resync.
+_hub: "Hub | None" = None
+
+
+def get_hub() -> "Hub":
+    """The running event loop's hub, started on first use."""
+    global _hub
+    if _hub is None or _hub.loop is not asyncio.get_running_loop():
+        _hub = Hub()
+    return _hub
+
+
+def publish(state: TableState) -> Scene:
+    """Build the scene of a step that has committed, and send word of it. For any thread."""
+    scene = scene_of(state)
+    if _hub and not _hub.loop.is_closed():
+        _hub.loop.call_soon_threadsafe(_hub.announce, scene, state.table.deadline)
+    return scene
+
+
+def reconnect(player_id: int) -> None:
+    """Make the player's sockets prove again who they are, as after signing out. For any thread."""
+    if _hub and not _hub.loop.is_closed():
+        _hub.loop.call_soon_threadsafe(_hub.announce_player, player_id)
 
 
 class Hub:
     def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
         self.feeds: dict[str, TableFeed] = {}
-        self.relay = Relay(self._hear)
-        self.door = Door(self.relay)
-        self._resyncing = False
+        self.lobby = LobbyFeed()
+        self.layer = LayerClient(self._receive)
+        self.socket_limit = SocketLimit(partial(self._report, "sockets"))
+        self.on_deadline: Callable[[datetime | None], None] = lambda deadline: None
         self._opening: dict[str, asyncio.Task[Scene]] = {}
         self._stale: set[str] = set()
         self._reloading: set[str] = set()
-        self._errands: set[asyncio.Task[None]] = set()
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.start(repeat("The channel layer", self.layer.run, 0.5))
+        self.start(repeat("The hub", self._tend_feeds, 1))
+        self.start(repeat("The hub's resync", self.resync, 1))
+        self.start(repeat("The lobby's feed", self.lobby.update, 1))
+
+    def start(self, work: Awaitable[object]) -> None:
+        """Run a task in the background, until it ends or the server stops."""
+        task = asyncio.create_task(_logged(work))
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
 
     async def join(self, slug: str, viewer: Viewer) -> TableFeed:
         """Raises Table.DoesNotExist."""
@@ -54,53 +84,73 @@ class Hub:
             self._wake_bots(feed)
         if viewer.player_id and (controls := feed.scene.controls.get(viewer.player_id)):
             if controls.away and viewer.visible:
-                self._errand(lookups.run(actions.come_back, feed.slug, viewer.player_id))
+                self._step(feed.slug, partial(seating.come_back, player_id=viewer.player_id))
             else:
                 self._reload(feed.slug)  # Their balance may have changed at another table.
 
-    def leave(self, feed: TableFeed, viewer: Viewer) -> None:
-        feed.remove(viewer)
-
-    def publish(self, scene: Scene) -> None:
-        """A change made in this process reaches its own sockets even if the layer is down."""
-        slug = scene.felt.slug
+    def announce(self, scene: Scene, deadline: datetime | None) -> None:
+        slug, version = scene.felt.slug, scene.felt.version
+        self.on_deadline(deadline)
+        self.layer.send(_group(slug), {"type": "table.changed", "slug": slug, "version": version})
         if feed := self.feeds.get(slug):
-            feed.show(scene)
+            feed.held.append(scene)
+            if self.layer.down:
+                self._catch_up(slug, version)
         elif slug in self._opening:
             self._stale.add(slug)
-        notice = {"type": "table.changed", "slug": slug, "version": scene.felt.version}
-        self.relay.send(_group(slug), notice)
 
-    def publish_identity(self, player_id: int) -> None:
+    def announce_player(self, player_id: int) -> None:
+        # This worker's sockets do not wait for the layer: no resync would make up for its loss.
         self._reconnect(player_id)
-        self.relay.send(ROOM, {"type": "player.changed", "player": player_id}, about=player_id)
+        self.layer.send(ROOM, {"type": "player.changed", "player": player_id}, about=player_id)
 
-    async def run(self) -> None:
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            self._beat()
-            if self.feeds and not self._resyncing:
-                self._resyncing = True
-                self._errand(self._resync())
+    async def resync(self) -> None:
+        """Make up for lost messages, by comparing versions with the database."""
+        for slug, version in await lookups.run(_versions, list(self.feeds)) if self.feeds else ():
+            self._catch_up(slug, version)
+            controls = self.feeds[slug].scene.controls.values() if slug in self.feeds else ()
+            # These two states can end without any change to this table.
+            if any(each.short or each.calculating for each in controls):
+                self._reload(slug)
 
-    def _beat(self) -> None:
-        for slug in [slug for slug, feed in self.feeds.items() if not feed.viewers]:
-            del self.feeds[slug]
-        self.relay.follow(map(_group, self.feeds))
-        counts = {slug: count for slug, feed in self.feeds.items() if (count := feed.watchers)}
-        # Even when empty: the relay takes the echo as proof that it is still connected.
-        self.relay.send(ROOM, {"type": "audience", "counts": counts})
-        self.door.beat()
-        audience.here = counts
+    def _receive(self, message: Message) -> None:
+        kind, worker = message["type"], message["worker"]
+        if kind == "table.changed":
+            self._catch_up(message["slug"], message["version"])
+        elif worker == self.layer.worker:
+            pass
+        elif kind == "player.changed":
+            self._reconnect(message["player"])
+        else:
+            counts = watchers if kind == "watchers" else self.socket_limit
+            counts.take_report(worker, message["counts"])
+
+    def _catch_up(self, slug: str, version: int) -> None:
+        if feed := self.feeds.get(slug):
+            while feed.held:
+                feed.show(feed.held.pop(0))
+            if version > feed.scene.felt.version:
+                self._reload(slug)
+
+    async def _tend_feeds(self) -> None:
+        self.feeds = {slug: feed for slug, feed in self.feeds.items() if feed.viewers}
+        self.layer.subscribe(map(_group, self.feeds))
+        watchers.here = {slug: n for slug, feed in self.feeds.items() if (n := feed.watcher_count)}
+        # Even when empty: its echo shows that the layer is still there.
+        self._report("watchers", watchers.here)
+        self.socket_limit.renew_report()
         for feed in self.feeds.values():
-            feed.beat()
+            feed.pulse_if_due()
             if feed.scene.has_bots and any(viewer.visible for viewer in feed.viewers):
                 self._wake_bots(feed)
 
+    def _report(self, kind: str, counts: Counts) -> None:
+        self.layer.send(ROOM, {"type": kind, "counts": counts}, about=kind)
+
     async def _open(self, slug: str) -> None:
-        """A crowd that arrives together shares one look at the table."""
+        """A crowd that arrives together shares one read of the table."""
         if slug not in self._opening:
-            self._opening[slug] = asyncio.create_task(lookups.run(look, slug))
+            self._opening[slug] = asyncio.create_task(lookups.run(read_scene, slug))
         opening = self._opening[slug]
         try:
             scene = await asyncio.shield(opening)
@@ -109,45 +159,21 @@ class Hub:
                 del self._opening[slug]
         if slug not in self.feeds:
             self.feeds[slug] = TableFeed(scene)
-            self.relay.follow(map(_group, self.feeds))
+            self.layer.subscribe(map(_group, self.feeds))
             if slug in self._stale:
                 self._reload(slug)
-
-    def _hear(self, notice: Notice) -> None:
-        if notice["type"] == "audience":
-            audience.hear(notice["worker"], notice["counts"])
-        elif notice["type"] == "door":
-            self.door.sockets.hear(notice["worker"], notice["counts"])
-        elif notice["type"] == "player.changed":
-            self._reconnect(notice["player"])
-        elif (feed := self.feeds.get(notice["slug"])) and (
-            notice["version"] > feed.scene.felt.version
-        ):
-            self._reload(feed.slug)
-
-    async def _resync(self) -> None:
-        try:
-            versions = await lookups.run(_versions, list(self.feeds))
-        finally:
-            self._resyncing = False
-        for slug, version in versions:
-            if feed := self.feeds.get(slug):
-                # These two states can end without any change to this table.
-                waiting = any(c.short or c.calculating for c in feed.scene.controls.values())
-                if waiting or version > feed.scene.felt.version:
-                    self._reload(slug)
 
     def _reload(self, slug: str) -> None:
         self._stale.add(slug)
         if slug not in self._reloading:
             self._reloading.add(slug)
-            self._errand(self._catch_up(slug))
+            self.start(self._read_while_stale(slug))
 
-    async def _catch_up(self, slug: str) -> None:
+    async def _read_while_stale(self, slug: str) -> None:
         try:
             while slug in self._stale and (feed := self.feeds.get(slug)):
                 self._stale.discard(slug)
-                feed.show(await lookups.run(_look_again, feed.scene))
+                feed.show(await lookups.run(_read_again, feed.scene))
         finally:
             self._stale.discard(slug)
             self._reloading.discard(slug)
@@ -155,26 +181,20 @@ class Hub:
     def _wake_bots(self, feed: TableFeed) -> None:
         if feed.scene.has_bots and time.monotonic() - feed.bots_woken_at > _WAKE_BOTS_SECONDS:
             feed.bots_woken_at = time.monotonic()
-            self._errand(lookups.run(step, feed.slug, bots.note_watcher))
+            self._step(feed.slug, bots.note_watcher)
+
+    def _step(self, slug: str, change: Change) -> None:
+        self.start(lookups.run(lambda: publish(step(slug, change))))
 
     def _reconnect(self, player_id: int) -> None:
         for feed in self.feeds.values():
             for viewer in feed.sockets_of(player_id):
                 viewer.want_reconnection()
 
-    def _errand(self, work: Coroutine[Any, Any, Any]) -> None:
-        task = asyncio.create_task(_logged(work))
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
 
-
-async def _logged(work: Coroutine[Any, Any, Any]) -> None:
-    try:
+async def _logged(work: Awaitable[object]) -> None:
+    with logging_failure("A background task"):
         await work
-    except (InterfaceError, OperationalError) as error:
-        logger.warning("The hub cannot reach the database: %s", error)
-    except Exception:
-        logger.exception("The hub could not read a table; its next resync will try again")
 
 
 def _group(slug: str) -> str:
@@ -185,11 +205,10 @@ def _versions(slugs: list[str]) -> list[tuple[str, int]]:
     return list(Table.objects.filter(slug__in=slugs).values_list("slug", "version"))
 
 
-def _look_again(before: Scene) -> Scene:
+def _read_again(before: Scene) -> Scene:
     """With the purses of those who have got up since, who may have been paid on leaving."""
-    scene = look(before.felt.slug)
+    scene = read_scene(before.felt.slug)
     if gone := before.controls.keys() - scene.controls.keys():
         players = Player.objects.filter(pk__in=gone).select_related("wallet")
-        purses: dict[int, Purse] = {player.pk: purse_of(player) for player in players}
-        return scene._replace(purses=scene.purses | purses)
+        return scene._replace(purses=scene.purses | {each.pk: purse_of(each) for each in players})
     return scene

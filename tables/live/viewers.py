@@ -1,41 +1,24 @@
-"""One socket's outgoing side."""
+"""Who is at one socket, and what is due to be sent to them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import Protocol
 
-from tables.scene import Purse
-
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-RECONNECT = 1012
+from tables.felt.scene import Purse
 
 
 class Feed(Protocol):
     def frame_for(self, viewer: "Viewer") -> str: ...
     def pulse(self) -> str: ...
+    def remove(self, viewer: "Viewer") -> None: ...
 
 
 class Viewer:
-    """Holds no frame, only that one is due: a slow reader skips ahead and hoards nothing."""
+    """Holds no frame, only that one is due: a slow reader skips ahead, with no backlog."""
 
-    __slots__ = (
-        "_closing",
-        "_frame_due",
-        "_pulse_due",
-        "_waiter",
-        "felt_only",
-        "language",
-        "player_id",
-        "purse",
-        "token",
-        "visible",
-    )
-
-    def __init__(
-        self, language: str, token: str = "", felt_only: bool = False, visible: bool = True
-    ) -> None:
+    def __init__(self, language: str, felt_only: bool, visible: bool) -> None:
         self.language = language
-        self.token = token
+        self.token = ""
         self.felt_only = felt_only
         self.visible = visible
         self.player_id: int | None = None
@@ -56,19 +39,19 @@ class Viewer:
         self._closing = True
         self._wake()
 
-    async def write(self, feed: Feed, send: Send) -> None:
+    async def write(self, feed: Feed, send: Callable[[str], Awaitable[None]]) -> None:
+        """Until the socket is to reconnect."""
         loop = asyncio.get_running_loop()
         while not self._closing:
             if self._frame_due:
                 self._frame_due = False
-                await send({"type": "websocket.send", "text": feed.frame_for(self)})
+                await send(feed.frame_for(self))
             elif self._pulse_due:
                 self._pulse_due = False
-                await send({"type": "websocket.send", "text": feed.pulse()})
+                await send(feed.pulse())
             else:
                 self._waiter = loop.create_future()
                 await self._waiter
-        await send({"type": "websocket.close", "code": RECONNECT})
 
     def _wake(self) -> None:
         waiter, self._waiter = self._waiter, None

@@ -7,8 +7,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from casino.rules.record import FORMAT, Json
-from tables.models.tables import Table
+from casino.rules.record import Json
+from tables.models.tables import Table, wallet_key
+
+FIRST_FORMAT = 1  # Of the rounds that were stored before their format was.
 
 
 class Round(models.Model):
@@ -28,6 +30,7 @@ class Round(models.Model):
         Table, models.PROTECT, related_name="rounds", db_index=False, verbose_name=_("table")
     )
     number = models.BigIntegerField(_("number"))
+    format = models.PositiveSmallIntegerField(null=True, blank=True, editable=False)
     status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.BETTING)
     rules = models.JSONField(_("rules"))
     terms = models.JSONField()
@@ -72,7 +75,7 @@ class Round(models.Model):
             raise ValueError("an unfinished round has no record")
         ending = {"void": True} if self.status == self.Status.VOID else {"result": self.result}
         return {
-            "format": FORMAT,
+            "format": self.format or FIRST_FORMAT,
             "id": str(self.pk),
             "number": self.number,
             "rules": self.rules,
@@ -105,6 +108,7 @@ class Bet(models.Model):
     player = models.ForeignKey(
         Player, models.PROTECT, related_name="bets", db_index=False, verbose_name=_("player")
     )
+    wallet = wallet_key()
     stake = models.BigIntegerField(_("stake"))
     # The rest is written when the round finishes.
     staked = models.BigIntegerField(_("staked in all"), null=True)

@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from casino.ledger.models import Wallet
 from casino.players.models import Player
 from casino.rules.game import CHIP, SEATS
 from tables.models.rule_sets import RuleSet
@@ -26,6 +27,25 @@ class Terms(NamedTuple):
     lone_seconds: int
 
 
+class WalletKey(models.ForeignKey):  # type: ignore[type-arg]
+    """The wallet that a row's chips come from and go to. Left out, it is the player's own."""
+
+    def pre_save(self, row: Any, add: bool) -> Any:
+        if row.wallet_id is None:
+            row.wallet_id = row.player.wallet_id
+        return row.wallet_id
+
+    def deconstruct(self) -> Any:
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.ForeignKey", args, kwargs
+
+
+def wallet_key() -> "models.ForeignKey[Wallet, Wallet]":
+    return WalletKey(
+        Wallet, models.PROTECT, related_name="+", db_index=False, editable=False, blank=True
+    )
+
+
 class Room(models.Model):
     """One row, for what holds at every table."""
 
@@ -39,6 +59,14 @@ class Room(models.Model):
 
     def __str__(self) -> str:
         return gettext("The room")
+
+
+class TableQuerySet(models.QuerySet["Table"]):
+    def unclosed(self) -> "TableQuerySet":
+        return self.exclude(status=Table.Status.CLOSED)
+
+    def public(self) -> "TableQuerySet":
+        return self.unclosed().filter(private=False)
 
 
 class Table(models.Model):
@@ -81,6 +109,8 @@ class Table(models.Model):
     used_at = models.DateTimeField(default=timezone.now, editable=False)
     watched_until = models.DateTimeField(null=True, editable=False)
     failing_since = models.DateTimeField(null=True, editable=False)
+
+    objects = TableQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("table")
@@ -131,6 +161,7 @@ class Seat(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField(_("seat"))
     player = models.ForeignKey(Player, models.PROTECT, related_name="seats")
+    wallet = wallet_key()
     sat_at = models.DateTimeField()
     idle_since = models.DateTimeField()
     missed = models.PositiveSmallIntegerField(default=0)  # Rounds sat out in a row.
@@ -140,7 +171,7 @@ class Seat(models.Model):
     leaving = models.BooleanField(default=False)
     planned = models.CharField(max_length=10, blank=True)
     hints = models.BooleanField(default=False)
-    # Switching hints off again does not unsee one.
+    # Stays set if hints are switched off before the move, which is then still marked as hinted.
     hint_seen = models.BooleanField(default=False)
     said = models.CharField(max_length=12, blank=True)
     said_at = models.DateTimeField(null=True)

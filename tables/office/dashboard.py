@@ -9,11 +9,12 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from casino.base.amounts import CHIP, show_chips
+from casino.base.amounts import show_chips
 from casino.players.models import Player
+from casino.rules.game import CHIP
 from tables.grading.days import Day, all_time, by_day
 from tables.models import Round, RuleSet, Seat, Table
-from tables.office import cells, floor, plots, publishing
+from tables.office import columns, plots, table_status
 from tables.office.edges import Edge, per_cent
 from tables.office.pages.tables import live_columns
 from tables.office.returns import ENOUGH_BETS, Return, running_totals
@@ -28,27 +29,30 @@ def dashboard(request: HttpRequest) -> dict[str, Any]:
     period = next((n for n in PERIODS if request.GET.get("days") == str(n)), 30)
     return {
         **context,
-        **(_tables(staff) if cells.may_view(staff, Table) else {}),
-        **(_figures(period) if cells.may_view(staff, Round) else {}),
+        **(_tables(staff) if columns.may_view(staff, Table) else {}),
+        **(_figures(period) if columns.may_view(staff, Round) else {}),
     }
 
 
 def _tables(staff: Player) -> dict[str, Any]:
     # A private table is listed while someone sits at it, and so is one that is closing.
-    in_use = Q(pk__in=publishing.unclosed().filter(private=False))
+    in_use = Q(pk__in=Table.objects.public())
     in_use |= Q(pk__in=Seat.objects.values("table"))
-    rows = floor.with_people(Table.objects.order_by("private", "pk"))
+    rows = table_status.with_people(Table.objects.order_by("private", "pk"))
     tables = list(rows.filter(in_use)[: MOST_TABLES + 1])
-    columns: list[Any] = live_columns(staff)
-    edges = map(Edge.of, RuleSet.objects.filter(pk__in=publishing.unclosed().values("rule_set")))
+    shown: list[Any] = live_columns(staff)
+    edges = map(Edge.of, RuleSet.objects.filter(pk__in=Table.objects.unclosed().values("rule_set")))
     return {
-        "columns": [(column.short_description, column.__name__) for column in columns],
+        "columns": [(column.short_description, column.__name__) for column in shown],
         "tables": [
-            (table, [(column(table), column.__name__) for column in columns])
+            (table, [(column(table), column.__name__) for column in shown])
             for table in tables[:MOST_TABLES]
         ],
         "more_tables": len(tables) > MOST_TABLES,
-        "stuck": [(t, floor.stuck_since(t)) for t in rows.filter(floor.stuck())[:MOST_TABLES]],
+        "stuck": [
+            (t, table_status.stuck_since(t))
+            for t in rows.filter(table_status.stuck())[:MOST_TABLES]
+        ],
         "generous": [edge for edge in edges if edge.favours_player],
     }
 
@@ -77,11 +81,11 @@ def _figures(period: int) -> dict[str, Any]:
 def _return(label: str, total: Day) -> dict[str, Any]:
     back = Return.of(total)
     if total.bets < ENOUGH_BETS:
-        verdict = cells.badge(gettext("Too few bets to tell"))
+        verdict = columns.badge(gettext("Too few bets to tell"))
     elif back.within_band:
-        verdict = cells.badge(gettext("Within the band"), "good")
+        verdict = columns.badge(gettext("Within the band"), "good")
     else:
-        verdict = cells.badge(gettext("Outside the band"), "red")
+        verdict = columns.badge(gettext("Outside the band"), "red")
     return {
         "label": label,
         "bets": _count(total.bets),

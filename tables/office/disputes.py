@@ -10,16 +10,16 @@ from casino.rules.cards import Card
 from casino.rules.moves import Move
 from casino.rules.record import BadRecord, states
 from casino.rules.words import BONUSES, MOVES, OUTCOMES
+from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
+from tables.felt.from_table import read_scene
+from tables.felt.scene import Place, ShownHand, Spread
 from tables.models import Round
 from tables.office import log
-from tables.play.step import look
-from tables.scene import Place, ShownHand, Spread
-from tables.spreads import empty_spread, settled_spread, spread_in_play
 
 logger = logging.getLogger(__name__)
 
 
-class Box(NamedTuple):
+class Bettor(NamedTuple):
     player: Player
     stake: int
     seed: str
@@ -27,7 +27,7 @@ class Box(NamedTuple):
     hands: list[tuple[ShownHand, str]]  # Each with its outcome in words.
 
 
-class Decision(NamedTuple):
+class RecordedMove(NamedTuple):
     at: datetime | None
     seat: int
     player: Player | None
@@ -39,8 +39,8 @@ class Decision(NamedTuple):
 
 class Dispute(NamedTuple):
     spread: Spread | None  # None if the cards cannot be worked out.
-    boxes: list[Box]
-    decisions: list[Decision]
+    boxes: list[Bettor]
+    decisions: list[RecordedMove]
     transfers: list[Transfer]
     rules: list[tuple[str, str]]
 
@@ -55,9 +55,9 @@ def dispute(round_: Round) -> Dispute:
     for bet in bets:
         place = places.get(bet.seat, Place(bet.seat))
         hands = [(hand, _outcome(hand)) for hand in place.hands]
-        boxes.append(Box(bet.player, bet.stake, seeds.get(bet.seat, ""), place, hands))
+        boxes.append(Bettor(bet.player, bet.stake, seeds.get(bet.seat, ""), place, hands))
     decisions = [
-        Decision(
+        RecordedMove(
             datetime.fromisoformat(move["at"]) if "at" in move else None,
             move["seat"],
             players.get(move["seat"]),
@@ -76,7 +76,7 @@ def dispute(round_: Round) -> Dispute:
 def _live(round_: Round) -> Spread | None:
     empty = empty_spread(str(round_.pk), round_.number, ())
     try:
-        spread = look(round_.table.slug).felt.spread
+        spread = read_scene(round_.table.slug).felt.spread
     except Exception:
         # A stuck table is just when staff need the rest of the page.
         logger.exception("The felt of table %s cannot be read", round_.table_id)

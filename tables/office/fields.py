@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from casino.players.models import Player
 from casino.players.names import name_key
 from tables.models import Round, Table
-from tables.office.cells import title
+from tables.office.columns import title
 
 _NUMBER = re.compile(r"#\s*(\d{1,18})\)?\Z")
 _MOST_NAMED = 5

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from tables.models import Room, Round, RuleSet, Table
-from tables.office import cells
+from tables.office import columns
 from tables.office.dashboard import dashboard
 from tables.office.models import Entry
 from tables.office.pages.players import PlayerPages
@@ -59,9 +59,9 @@ class Office(admin.AdminSite):
         if context["has_permission"]:
             context["room"] = Room.objects.get()
             context["menu"] = [
-                (capfirst(model._meta.verbose_name_plural), cells.list_of(model))
+                (capfirst(model._meta.verbose_name_plural), columns.list_of(model))
                 for model in MENU
-                if cells.may_view(staff_of(request), model)
+                if columns.may_view(staff_of(request), model)
             ]
         return context
 

@@ -1,1 +1,1 @@
-"""The write path. Every change to a table, whoever asks for it, is one `step`."""
+"""The write path: a command in, a changed table out. It renders and sends nothing."""

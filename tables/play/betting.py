@@ -2,13 +2,13 @@
 
 from casino.base.amounts import show_chips
 from casino.ledger.models import Transfer
+from casino.players.visits import note_play
 from casino.rules.game import CHIP
 from casino.rules.shuffle import PLAYER_SEED
 from tables.models import Bet, Seat, Table
 from tables.play import rounds
 from tables.play.refusals import Refused
-from tables.play.state import TableState
-from tables.scene import Phase
+from tables.play.state import Phase, TableState
 
 
 def bet_refusal(state: TableState, seat: Seat) -> str | None:
@@ -27,7 +27,7 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
     if refusal := bet_refusal(state, seat):
         raise Refused(refusal)
     if not round_.bets:
-        rounds.take_up_changes(state)
+        rounds.apply_settings(state)
     if stake < state.terms.min_stake:
         raise Refused("stake_too_low", limit=show_chips(state.terms.min_stake))
     if stake > state.terms.max_stake:
@@ -38,17 +38,20 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
     # The countdown runs from the first person's bet; a bot's hurries no one.
     if not any(state.stake_of(other) for other in state.people):
         state.change(round_, since=state.now)
-    bet = Bet.objects.create(round=round_, seat=seat.number, player=seat.player, stake=stake)
-    state.move_chips(seat.player, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
+    bet = Bet.objects.create(
+        round=round_, seat=seat.number, player=seat.player, wallet=seat.wallet, stake=stake
+    )
+    state.move_chips(seat.wallet, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
     bets = [*round_.bets, {"seat": seat.number, "stake": stake, "seed": seed}]
     state.change(round_, bets=sorted(bets, key=lambda entry: entry["seat"]))
     state.change(seat, last_stake=stake, missed=0)
+    note_play(seat.player, state.now)
 
 
 def withdraw_bet(state: TableState, seat: Seat) -> None:
     round_ = state.round
     bet = Bet.objects.get(round=round_, seat=seat.number)
-    state.move_chips(seat.player, bet.stake, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
+    state.move_chips(seat.wallet, bet.stake, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
     bet.delete()
     bets = [entry for entry in round_.bets if entry["seat"] != seat.number]
     state.change(round_, bets=bets, since=round_.since if bets else None)

@@ -43,15 +43,15 @@ def place_bets(state: TableState) -> None:
     for seat in state.seats.values():
         if seat.player.is_bot:
             stake = min(terms.min_stake * random.choice(_STAKES), terms.max_stake)
-            if seat.player.wallet.balance < 4 * stake:
-                refills.top_up(state, seat.player, max(STARTING_CHIPS, 8 * stake))
+            if seat.wallet.balance < 4 * stake:
+                refills.top_up(state, seat.wallet, max(STARTING_CHIPS, 8 * stake))
             betting.place_bet(state, seat, str(state.round.pk), stake, seed="")
 
 
 def move(state: TableState, seat: Seat) -> None:
     game = state.game
     if coach := coach_for(state.rules):
-        choice = coach.best(game, seat.number, seat.player.wallet.balance)
+        choice = coach.best(game, seat.number, seat.wallet.balance)
     else:
         # Until the coach has worked this rule set out, play as the dealer does.
         legal = game.legal_moves(seat.number)

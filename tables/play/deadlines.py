@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 
 from tables.models import Seat, Table
-from tables.play.state import TableState
-from tables.scene import Phase
+from tables.play.state import Phase, TableState
 
 IDLE_SEAT = timedelta(minutes=5)
 UNUSED_PRIVATE_TABLE = timedelta(days=1)

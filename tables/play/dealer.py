@@ -5,8 +5,7 @@ from datetime import datetime
 from casino.rules.moves import Move
 from tables.models import Seat, Table
 from tables.play import betting, bots, deadlines, decisions, rounds, seating
-from tables.play.state import TableState
-from tables.scene import Phase
+from tables.play.state import Phase, TableState
 
 
 def carry_on(state: TableState) -> None:
@@ -20,7 +19,7 @@ def carry_on(state: TableState) -> None:
         pass
 
 
-def call_time(state: TableState, awake_since: datetime) -> None:
+def expire_countdown(state: TableState, awake_since: datetime) -> None:
     """End a countdown that has run out, unless it did so while nobody could have played."""
     due = deadlines.countdown(state)
     if due is None or due > state.now:
@@ -43,7 +42,7 @@ def _take_bets(state: TableState) -> bool:
             if state.stake_of(seat):
                 betting.withdraw_bet(state, seat)
     if not state.round.bets:
-        rounds.take_up_changes(state)
+        rounds.apply_settings(state)
     bots.take_seats(state)
     if state.status == Table.Status.OPEN:
         bots.place_bets(state)
@@ -71,7 +70,7 @@ def _take_insurance(state: TableState) -> bool:
         if seat.player.is_bot:
             bots.move(state, seat)
             return True
-        if _absent(seat) or state.game.refusal(number, Move.INSURE, seat.player.wallet.balance):
+        if _absent(seat) or state.game.refusal(number, Move.INSURE, seat.wallet.balance):
             decisions.play_for(state, seat)
             return True
     return False
@@ -99,7 +98,7 @@ def _show_card(state: TableState) -> bool:
     return True
 
 
-def _clear_felt(state: TableState) -> bool:
+def _clear_table(state: TableState) -> bool:
     if not _due(state, deadlines.house_due(state)):
         return False
     closed = state.table.status == Table.Status.CLOSED
@@ -124,6 +123,6 @@ _PHASES = {
     Phase.INSURANCE: _take_insurance,
     Phase.HANDS: _play_hands,
     Phase.DEALER: _show_card,
-    Phase.RESULT: _clear_felt,
-    Phase.VOID: _clear_felt,
+    Phase.RESULT: _clear_table,
+    Phase.VOID: _clear_table,
 }

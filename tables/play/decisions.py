@@ -8,23 +8,22 @@ from casino.rules.moves import HAND_MOVES, IllegalMove, Move, Refusal
 from casino.rules.record import Json
 from tables.models import Round, Seat
 from tables.play.refusals import Refused
-from tables.play.state import TableState
-from tables.scene import Phase
+from tables.play.state import Phase, TableState
 
-_FURTHER_STAKES = {
+FURTHER_STAKES = {
     Move.DOUBLE: Transfer.Kind.DOUBLE,
     Move.SPLIT: Transfer.Kind.SPLIT,
     Move.INSURE: Transfer.Kind.INSURANCE,
 }
 
 
-def decide(state: TableState, seat: Seat, round_id: str, decision: str, move: Move) -> None:
+def decide(state: TableState, seat: Seat, round_id: str, decision: int | None, move: Move) -> None:
     """A player's own move. It names its decision, because a resent hit would be legal twice."""
     if round_id != str(state.round.pk):
         raise Refused("wrong_round")
     if state.round.status != Round.Status.PLAYING:
         raise Refused(Refusal.ROUND_OVER if state.round.finished else Refusal.NOT_YOUR_TURN)
-    if decision != str(state.decisions_of(seat)):
+    if decision != state.decisions_of(seat):
         raise Refused("decision_made")
     play(state, seat, move, hinted=seat.hint_seen or hint_on_show(state, seat))
     state.change(seat, away=False)
@@ -33,18 +32,18 @@ def decide(state: TableState, seat: Seat, round_id: str, decision: str, move: Mo
 def play(
     state: TableState, seat: Seat, move: Move, *, auto: bool = False, hinted: bool = False
 ) -> None:
-    game, round_, funds = state.game, state.round, seat.player.wallet.balance
+    game, round_, funds = state.game, state.round, seat.wallet.balance
     try:
         state.game = game.play(seat.number, move, funds)
     except IllegalMove as error:
         raise Refused(error.refusal) from None
     short = any(
-        game.refusal(seat.number, dear, funds) is Refusal.NOT_ENOUGH_CHIPS
-        for dear in (Move.DOUBLE, Move.SPLIT)
+        game.refusal(seat.number, costly, funds) is Refusal.NOT_ENOUGH_CHIPS
+        for costly in (Move.DOUBLE, Move.SPLIT)
     )
-    if move in _FURTHER_STAKES:
+    if move in FURTHER_STAKES:
         key = f"round/{round_.pk}/move/{len(round_.moves) + 1}"
-        state.move_chips(seat.player, -game.cost(seat.number, move), _FURTHER_STAKES[move], key)
+        state.move_chips(seat.wallet, -game.cost(seat.number, move), FURTHER_STAKES[move], key)
     entry: Json = {"seat": seat.number, "move": move.value, "at": state.now.isoformat()}
     marks = {"auto": auto, "hinted": hinted, "short": short}
     entry |= {mark: True for mark, holds in marks.items() if holds}
@@ -68,7 +67,7 @@ def open_plans(state: TableState, seat: Seat) -> tuple[Move, ...]:
     box = game.box(seat.number)
     if box is None or seat.number in game.waiting:
         return ()
-    hand, funds = box.hands[0], seat.player.wallet.balance
+    hand, funds = box.hands[0], seat.wallet.balance
     passed = game.stage is Stage.HANDS and game.waiting[0] > seat.number
     if passed or not hand.has_choice(game.rules):
         return ()
@@ -91,7 +90,7 @@ def play_plan(state: TableState, seat: Seat) -> None:
     """Play the move chosen ahead if it is still open; if not, the turn is an ordinary one."""
     move = Move(seat.planned)
     state.change(seat, planned="")
-    if state.game.refusal(seat.number, move, seat.player.wallet.balance) is None:
+    if state.game.refusal(seat.number, move, seat.wallet.balance) is None:
         play(state, seat, move)
 
 

@@ -2,31 +2,30 @@
 
 from django.db.models import Min
 
-from casino.ledger.models import Transfer
+from casino.ledger.models import Transfer, Wallet
 from casino.ledger.transfers import STARTING_CHIPS
-from casino.players.models import Player
-from tables.models import Bet, Table
+from tables.models import Bet, Seat, Table
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 
 
-def refill_refusal(player: Player) -> str | None:
-    public = Table.objects.filter(private=False).exclude(status=Table.Status.CLOSED)
+def refill_refusal(seat: Seat) -> str | None:
+    public = Table.objects.public()
     lowest = public.aggregate(lowest=Min("min_stake"))["lowest"] or STARTING_CHIPS
-    if player.wallet.balance >= min(lowest, STARTING_CHIPS):
+    if seat.wallet.balance >= min(lowest, STARTING_CHIPS):
         return "no_refill"
-    # By way of their seats, so that a long history costs nothing.
-    rounds = player.seats.values("table__round")
-    in_play = Bet.objects.filter(round__in=rounds, player=player, finished_at=None)
+    # Found through the player's seats, so that a long history costs nothing.
+    rounds = seat.player.seats.values("table__round")
+    in_play = Bet.objects.filter(round__in=rounds, wallet=seat.wallet, finished_at=None)
     return "chips_in_play" if in_play.exists() else None
 
 
-def refill(state: TableState, player: Player) -> None:
-    if refusal := refill_refusal(player):
+def refill(state: TableState, seat: Seat) -> None:
+    if refusal := refill_refusal(seat):
         raise Refused(refusal)
-    top_up(state, player, STARTING_CHIPS)
+    top_up(state, seat.wallet, STARTING_CHIPS)
 
 
-def top_up(state: TableState, player: Player, to: int) -> None:
-    key = f"table/{state.table.pk}/version/{state.table.version}/refill/{player.wallet_id}"
-    state.move_chips(player, to - player.wallet.balance, Transfer.Kind.REFILL, key)
+def top_up(state: TableState, wallet: Wallet, to: int) -> None:
+    key = f"table/{state.table.pk}/version/{state.table.version}/refill/{wallet.pk}"
+    state.move_chips(wallet, to - wallet.balance, Transfer.Kind.REFILL, key)

@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Iterator
 from fractions import Fraction
 
+from casino.base import rows
 from casino.ledger.models import Transfer
-from casino.players.models import Player
 from casino.players.visits import note_play
 from casino.rules.payouts import BONUS_PAYS
-from casino.rules.record import result_of
+from casino.rules.record import FORMAT, result_of
 from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
 from tables.grading.models import Ungraded
 from tables.models import Bet, LiveSeed, Round
@@ -24,6 +24,7 @@ def open_next(state: TableState) -> None:
     round_ = Round.objects.create(
         table=table,
         number=last.number + 1 if last else 1,
+        format=FORMAT,
         rules=table.rule_set.rules.as_dict(),
         terms=table.terms._asdict(),
         commitment=commitment_of(seed),
@@ -35,7 +36,7 @@ def open_next(state: TableState) -> None:
     state.server_seed, state.last_round = seed, last
 
 
-def take_up_changes(state: TableState) -> None:
+def apply_settings(state: TableState) -> None:
     """A round that no one has bet on is still the next round, so staff's changes apply to it."""
     table = state.table
     state.change(state.round, rules=table.rule_set.rules.as_dict(), terms=table.terms._asdict())
@@ -52,12 +53,14 @@ def deal(state: TableState) -> None:
 
 def settle(state: TableState) -> None:
     settlements = {each.box.seat: each for each in state.game.settlements()}
-    for bet, player in _bettors(state):
+    for bet in _bets(state):
         box, payouts, net = settlements[bet.seat]
         if box.staked + net:
-            state.move_chips(player, box.staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout")
+            state.move_chips(
+                bet.wallet, box.staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout"
+            )
         bonus = max((p.bonus for p in payouts if p.bonus), key=BONUS_PAYS.__getitem__, default=None)
-        ranked = not (state.table.private or player.is_bot)
+        ranked = not (state.table.private or bet.player.is_bot)
         state.change(
             bet,
             staked=box.staked,
@@ -67,7 +70,7 @@ def settle(state: TableState) -> None:
             ranked=ranked,
             headline=ranked and bonus is not None and BONUS_PAYS[bonus] >= HEADLINE_ODDS,
         )
-        note_play(player, state.now, net)
+        note_play(bet.player, state.now, net)
     state.change(state.round, result=result_of(state.game))
     _finish(state, Round.Status.SETTLED)
     if any(state.stake_of(seat) for seat in state.people):
@@ -84,20 +87,22 @@ def void(state: TableState, *, even_if_decided: bool = False) -> None:
         raise Refused("already_finished")
     if state.round.shown > 1 and not even_if_decided:
         raise Refused("hole_card_shown")
-    for bet, player in _bettors(state):
+    for bet in _bets(state):
         # From the ledger, not the game: a round may be voided because its game cannot be built.
         moved = Transfer.objects.filter(cause=state.round.pk).values_list("wallet_id", "amount")
-        staked = -sum(amount for wallet_id, amount in moved if wallet_id == player.wallet_id)
-        state.move_chips(player, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
+        staked = -sum(amount for wallet_id, amount in moved if wallet_id == bet.wallet_id)
+        state.move_chips(bet.wallet, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
         state.change(bet, staked=staked, net=0, finished_at=state.now, void=True)
     _finish(state, Round.Status.VOID)
 
 
-def _bettors(state: TableState) -> Iterator[tuple[Bet, Player]]:
-    """Chips go to whoever staked them; the seat only saves loading that player again."""
+def _bets(state: TableState) -> Iterator[Bet]:
+    """Chips go to the wallet that staked them. Its seat only saves loading that again."""
     for bet in Bet.objects.filter(round_id=state.round.pk):
         seat = state.seat_of(bet.player_id)
-        yield bet, seat.player if seat else bet.player
+        if seat and seat.wallet_id == bet.wallet_id:
+            rows.attach(bet, player=seat.player, wallet=seat.wallet)
+        yield bet
 
 
 def _finish(state: TableState, status: Round.Status) -> None:

@@ -5,8 +5,7 @@ from casino.players.visits import note_play
 from tables.models import Seat, Table
 from tables.play.betting import withdraw_bet
 from tables.play.refusals import Refused
-from tables.play.state import TableState
-from tables.scene import Phase
+from tables.play.state import Phase, TableState
 
 MOST_SEATS = 3
 MOST_MISSED = 3
@@ -20,7 +19,7 @@ def sit(state: TableState, player: Player, number: int | None = None) -> None:
     if player.suspended or not player.is_active:
         raise Refused("suspended")
     if seat := state.seat_of(player.pk):
-        return come_back(state, seat, staying=True)
+        return state.change(seat, away=False, leaving=False)
     if state.table.status == Table.Status.CLOSED:
         raise Refused("table_closed")
     if not state.free_seats:
@@ -44,5 +43,7 @@ def leave(state: TableState, seat: Seat) -> None:
     state.remove_seat(seat)
 
 
-def come_back(state: TableState, seat: Seat, staying: bool = False) -> None:
-    state.change(seat, away=False, leaving=seat.leaving and not staying)
+def come_back(state: TableState, player_id: int) -> None:
+    """Opening the table again shows that a player whose time ran out is back."""
+    if seat := state.seat_of(player_id):
+        state.change(seat, away=False)

@@ -1,6 +1,7 @@
 """A table with its round and seats, loaded for one step, and the changes made to them."""
 
 from datetime import datetime
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -18,21 +19,33 @@ from casino.rules.shuffle import ShuffledShoe, message_of
 from tables.models import LiveSeed, Room, Round, Seat, Table
 from tables.models.tables import Terms
 from tables.play.refusals import Refused
-from tables.scene import Phase
+
+
+class Phase(StrEnum):
+    BETTING = "betting"
+    INSURANCE = "insurance"
+    HANDS = "hands"
+    DEALER = "dealer"
+    RESULT = "result"
+    VOID = "void"
+
 
 _TABLE = rows.Select(
     [Table, Room, Round, LiveSeed],
-    "FROM tables_table JOIN tables_room ON tables_room.id = room_id "
+    "FROM tables_table JOIN tables_room ON tables_room.id = tables_table.room_id "
     "LEFT JOIN tables_round ON tables_round.id = tables_table.round_id "
     "LEFT JOIN tables_liveseed ON tables_liveseed.round_id = tables_table.round_id "
-    "WHERE slug = %s",
+    "WHERE tables_table.slug = %s",
 )
 _SEATS = rows.Select(
     [Seat, Player, Wallet],
-    "FROM tables_seat JOIN players_player ON players_player.id = player_id "
-    "JOIN ledger_wallet ON ledger_wallet.id = wallet_id WHERE table_id = %s ORDER BY number",
+    "FROM tables_seat JOIN players_player ON players_player.id = tables_seat.player_id "
+    "JOIN ledger_wallet ON ledger_wallet.id = tables_seat.wallet_id "
+    "WHERE tables_seat.table_id = %s ORDER BY tables_seat.number",
 )
-_ROUND = rows.Select([Round], "FROM tables_round WHERE table_id = %s AND number = %s")
+_ROUND = rows.Select(
+    [Round], "FROM tables_round WHERE tables_round.table_id = %s AND tables_round.number = %s"
+)
 _PHASES = {
     Stage.INSURANCE: Phase.INSURANCE,
     Stage.HANDS: Phase.HANDS,
@@ -48,7 +61,7 @@ class TableState:
         self.now: datetime = timezone.now()
         self.changed = False
         # Those who got up in this step still need to see their balance.
-        self.departed: list[Player] = []
+        self.departed: list[Seat] = []
         self._unsaved: dict[models.Model, set[str]] = {}
 
     @classmethod
@@ -60,8 +73,7 @@ class TableState:
         rows.attach(table, room=room, round=round_)
         seats = []
         for seat, player, wallet in _SEATS(table.pk):
-            rows.attach(seat, player=player)
-            rows.attach(player, wallet=wallet)
+            rows.attach(seat, player=player, wallet=wallet)
             seats.append(seat)
         return cls(table, seats, bytes(live_seed.seed) if live_seed else b"")
 
@@ -147,6 +159,7 @@ class TableState:
             table=self.table,
             number=number,
             player=player,
+            wallet=player.wallet,
             hints=player.hints,
             sat_at=self.now,
             idle_since=self.now,
@@ -156,14 +169,14 @@ class TableState:
 
     def remove_seat(self, seat: Seat) -> None:
         self._unsaved.pop(seat, None)
-        self.departed.append(self.seats.pop(seat.number).player)
+        self.departed.append(self.seats.pop(seat.number))
         seat.delete()
         self.changed = True
 
-    def move_chips(self, player: Player, amount: int, kind: Transfer.Kind, key: str) -> None:
+    def move_chips(self, wallet: Wallet, amount: int, kind: Transfer.Kind, key: str) -> None:
         cause = None if kind == Transfer.Kind.REFILL else self.round.pk
         try:
-            player.wallet.balance = transfer(player.wallet_id, amount, kind, key, cause)
+            wallet.balance = transfer(wallet.pk, amount, kind, key, cause)
         except NotEnoughChips:
             raise Refused("not_enough_chips") from None
         self.changed = True

@@ -1,36 +1,31 @@
-"""One change to a table: lock it, change it, let play run on, save, and publish after commit."""
+"""One change to a table: lock it, change it, let play run on, and save. It is one transaction."""
 
 from collections.abc import Callable
-from datetime import datetime
 
 from django.db import connection, transaction
 
-from casino.players.models import Player
-from tables.live import outbox
 from tables.play import deadlines, dealer, rounds
 from tables.play.state import TableState
-from tables.scene import Scene
-from tables.staging import scene_of
 
 # In id order, so that two tables with the same players cannot deadlock.
 _LOCK_WALLETS = """
-    SELECT id FROM ledger_wallet WHERE id IN (
-        SELECT wallet_id FROM players_player JOIN tables_seat ON player_id = players_player.id
-        WHERE table_id = %s UNION SELECT %s
-    ) ORDER BY id FOR NO KEY UPDATE
+    SELECT wallet.id FROM ledger_wallet wallet WHERE wallet.id IN (
+        SELECT seat.wallet_id FROM tables_seat seat WHERE seat.table_id = %s UNION SELECT %s
+    ) ORDER BY wallet.id FOR NO KEY UPDATE
 """
+_LOCK_TABLE = "SELECT t.id FROM tables_table t WHERE t.slug = %s FOR NO KEY UPDATE"
 
 Change = Callable[[TableState], None]
 
 
-def step(slug: str, change: Change | None = None, actor: Player | None = None) -> Scene:
+def step(slug: str, change: Change | None = None, wallet_id: int = 0) -> TableState:
     """Raises Table.DoesNotExist, or Refused, and then nothing has changed.
 
-    Name the `actor` if they may not be seated yet, so that their wallet is locked with the rest.
+    The seats' wallets are locked. Name one more if the change may seat someone.
     """
     with transaction.atomic():
         if connection.features.has_select_for_update:
-            _lock(slug, actor)
+            _lock(slug, wallet_id)
         state = TableState.load(slug)
         if state.table.round is None:
             rounds.open_next(state)
@@ -43,30 +38,18 @@ def step(slug: str, change: Change | None = None, actor: Player | None = None) -
         if state.changed:
             state.change(table, version=table.version + 1)
         state.save()
-        scene = scene_of(state)
-        transaction.on_commit(lambda: outbox.post(scene, table.deadline))
-    return scene
+    return state
 
 
-def look(slug: str) -> Scene:
+def read_table(slug: str) -> TableState:
     """The table as it stands, without waiting for its lock."""
     state = TableState.load(slug)
-    return scene_of(state) if state.table.round else step(slug)
+    return state if state.table.round else step(slug)
 
 
-def refresh(slug: str) -> Scene:
-    """Show viewers a change made outside the table: to its rule set, the room or a player."""
-    return step(slug, lambda state: setattr(state, "changed", True))
-
-
-def run_due(slug: str, awake_since: datetime) -> Scene:
-    """The clock's step, and the only one that lets a player's timer run out."""
-    return step(slug, lambda state: dealer.call_time(state, awake_since))
-
-
-def _lock(slug: str, actor: Player | None) -> None:
-    # Apart from the read: after waiting for a lock, PostgreSQL would join rows of before the wait.
+def _lock(slug: str, wallet_id: int) -> None:
+    # Not part of the read: after waiting for a lock, PostgreSQL would join it to outdated rows.
     with connection.cursor() as cursor:
-        cursor.execute("SELECT id FROM tables_table WHERE slug = %s FOR NO KEY UPDATE", [slug])
+        cursor.execute(_LOCK_TABLE, [slug])
         for (table_id,) in cursor.fetchall():
-            cursor.execute(_LOCK_WALLETS, [table_id, actor.wallet_id if actor else 0])
+            cursor.execute(_LOCK_WALLETS, [table_id, wallet_id])

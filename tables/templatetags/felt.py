@@ -1,4 +1,4 @@
-"""The small pieces of the table's templates. Frames are tight, so their markup is terse."""
+"""The small pieces of the table's templates."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,13 +9,14 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext, gettext_lazy, pgettext
 
-from casino.base.amounts import CHIP, show_chips
+from casino.base.amounts import show_chips
 from casino.rules import words
 from casino.rules.cards import Card, Total
+from casino.rules.game import CHIP
 from casino.rules.moves import Move
 from casino.rules.payouts import BONUS_PAYS, INSURANCE_PAYS, PAYS, Bonus, Outcome
 from casino.rules.templatetags.cards import card
-from tables.scene import Controls, Hint, ShownHand
+from tables.felt.scene import Controls, Hint, ShownHand
 
 register = template.Library()
 
@@ -64,13 +65,13 @@ def move_name(move: Move) -> str:
 @register.filter
 @lru_cache(maxsize=512)
 def stack(amount: int) -> SafeString:
-    """Chips for the amount, largest at the bottom. One chip is no stack, so it is changed."""
+    """Chips for the amount, largest at the bottom. A single chip is broken into smaller ones."""
     left, colours = amount // CHIP, list[int]()
     for index, value in reversed(list(enumerate(DENOMINATIONS))):
         if value * CHIP < amount or value == 1:
             count, left = divmod(left, value)
             colours += [index % _COLOURS] * min(count, _TALLEST_STACK)
-    return format_html_join("", "<u class=c{}></u>", zip(colours[:_TALLEST_STACK]))
+    return format_html_join("", '<u class="c{}"></u>', zip(colours[:_TALLEST_STACK]))
 
 
 @register.simple_tag
@@ -81,7 +82,7 @@ def tray(min_stake: int, max_stake: int) -> SafeString:
     chips = list(enumerate(usable))[first : first + _TRAY]
     return format_html_join(
         "",
-        "<button type=button class=c{} value={}>{}</button>",
+        '<button type="button" class="c{}" value="{}">{}</button>',
         ((index % _COLOURS, value, show_chips(value * CHIP)) for index, value in chips),
     )
 
@@ -93,9 +94,9 @@ def move_button(move: Move, controls: Controls) -> SafeString:
     if move in controls.moves:
         state = f'name="intent" value="{move}"'
     elif move is controls.planned:
-        state = 'name="plan" value="none" aria-pressed=true'
+        state = 'name="plan" value="none" aria-pressed="true"'
     elif move in controls.plans:
-        state = f'name="plan" value="{move}" aria-pressed=false'
+        state = f'name="plan" value="{move}" aria-pressed="false"'
     else:
         state = "disabled"
     return _button(move, state, hint, get_language())
@@ -108,7 +109,8 @@ def _button(move: Move, state: str, hint: Hint | None, language: str) -> SafeStr
         best = format_html("<b>{}</b> ", pgettext("move", "Best")) if hint.best else ""
         worth = format_html(" <small>{}{}</small>", best, show_chips(hint.worth, signed=True))
     return format_html(
-        "<button id={0} {1} aria-keyshortcuts={2}>{3}{4}<kbd aria-hidden=true>{2}</kbd></button>",
+        '<button id="{0}" {1} aria-keyshortcuts="{2}">{3}{4}<kbd aria-hidden="true">{2}</kbd>'
+        "</button>",
         move,
         mark_safe(state),
         KEYS[move],

@@ -16,8 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from casino.base import throttle
 from casino.players import accounts, forms, guests
 from casino.players.models import Player
-from tables import presence
-from tables.live import outbox
+from tables.live import changes, hub
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -66,11 +65,11 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return render(request, "account/sign_in.html", {"form": form})
     before = request.user
     if isinstance(before, Player) and before.is_guest:
-        presence.leave_all(before.pk)  # No one can come back to them.
+        changes.leave_all(before.pk)  # No one can come back to them.
     left_id = before.pk
     guests.sign_in(request, form.get_user())
     if left_id:
-        outbox.reconnect(left_id)
+        hub.reconnect(left_id)
     return redirect("lobby")
 
 
@@ -79,7 +78,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     player_id = request.user.pk
     auth.logout(request)
     if player_id:
-        outbox.reconnect(player_id)
+        hub.reconnect(player_id)
     return redirect("lobby")
 
 
@@ -110,7 +109,7 @@ def _rename(request: HttpRequest, form: Form) -> HttpResponse:
     player.username = form.cleaned_data["username"]
     with transaction.atomic():
         player.save(update_fields=["username"])
-    presence.refresh_seats(player.pk)
+    changes.refresh_seats(player.pk)
     messages.success(request, _("Your name is changed."))
     return redirect("account")
 
@@ -120,7 +119,7 @@ def _keep(request: HttpRequest, form: Form) -> HttpResponse:
     if request.user.is_authenticated:
         _signed_in(request).username = name
         _save_password(request, password, "username")
-        presence.refresh_seats(_signed_in(request).pk)
+        changes.refresh_seats(_signed_in(request).pk)
     else:
         guests.sign_in(request, Player.objects.create_user(name, password))
     messages.success(request, _("Your account is ready. Sign in with it on any device."))
@@ -139,13 +138,13 @@ def _save_password(request: HttpRequest, password: str, *also: str) -> None:
     with transaction.atomic():
         player.save(update_fields=["password", *also])
     auth.update_session_auth_hash(request, player)
-    outbox.reconnect(player.pk)
+    hub.reconnect(player.pk)
 
 
 def _delete(request: HttpRequest, form: Form) -> HttpResponse:
     player = _signed_in(request)
     accounts.erase(player)
-    presence.leave_all(player.pk)
+    changes.leave_all(player.pk)
     response = sign_out(request)
     messages.success(request, _("Your account is deleted."))
     return response

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from casino.players.models import Player
-from tables.leaderboard import ROUNDS_TO_QUALIFY, rounds_towards, standings, week_of
+from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_towards, standings, week_of
 
 SHOWN = 50
 

@@ -9,25 +9,27 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.base import throttle
-from tables import actions, friends
-from tables.drawing import draw_felt
-from tables.lobby import listing
+from tables.felt.frames import render_felt
+from tables.felt.from_table import read_scene
+from tables.live.counts import watchers
+from tables.lobby import private_tables
+from tables.lobby.listing import listing
 from tables.models import Table
+from tables.play import commands
 from tables.play.refusals import Refused
-from tables.play.step import look
-from tables.views.newcomers import as_player
+from tables.views.guests import as_player
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    listed = listing()
+    listed = listing(watchers.total)
     featured, viewer = listed.featured, request.user.pk
     context = {
         "listing": listed,
-        "felt_html": featured and draw_felt(look(featured.slug).felt, hooks=False),
+        "felt_html": featured and render_felt(read_scene(featured.slug).felt, hooks=False),
         "my_tables": Table.objects.filter(seats__player_id=viewer) if viewer else (),
-        "form": friends.PrivateTableForm(),
+        "form": private_tables.PrivateTableForm(),
     }
     return render(request, "lobby/lobby.html", context)
 
@@ -35,8 +37,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def private_table(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "lobby/private.html", {"form": friends.PrivateTableForm()})
-    form, alone = friends.with_defaults(request.POST.dict()), "alone" in request.POST
+        return render(request, "lobby/private.html", {"form": private_tables.PrivateTableForm()})
+    form, alone = private_tables.with_defaults(request.POST.dict()), "alone" in request.POST
     if alone and "rule_set" not in request.POST and (mine := _my_own_table(request)):
         return redirect(mine)
     if form.is_valid():
@@ -53,11 +55,11 @@ def _my_own_table(request: HttpRequest) -> Table | None:
     return mine.first()
 
 
-def _open(request: HttpRequest, form: friends.PrivateTableForm, alone: bool) -> Table:
+def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bool) -> Table:
     address = request.META["REMOTE_ADDR"]
     if not throttle.allow("private tables", address, settings.PRIVATE_TABLES_PER_MINUTE):
         raise Refused("too_many_tables")
     with as_player(request) as host, transaction.atomic():
         table = form.open(alone)
-        actions.perform(table.slug, host, {"intent": "sit"})
+        commands.perform(table.slug, host, commands.Sit())
     return table

@@ -10,39 +10,48 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from casino.players.models import Player
-from tables import actions
-from tables.drawing import draw_controls, draw_felt, draw_purse
-from tables.frames import Frames, now_ms, token_input, with_token
-from tables.live.audience import audience
+from tables.felt.frames import (
+    Frames,
+    now_ms,
+    render_controls,
+    render_felt,
+    render_purse,
+    token_input,
+    with_token,
+)
+from tables.felt.from_table import purse_of, read_scene
+from tables.felt.scene import Purse, Scene
+from tables.live.counts import watchers
+from tables.live.hub import publish
 from tables.models import Table
-from tables.phrases import PHRASES
+from tables.play import commands, seating
 from tables.play.refusals import Refused
-from tables.play.step import look
-from tables.scene import Purse, Scene
-from tables.staging import purse_of
-from tables.views.newcomers import as_player
+from tables.play.step import step
+from tables.play.talk import PHRASES
+from tables.views.guests import as_player
+from tables.views.table_form import command_of
 
 
 @require_safe
 @never_cache
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Table, slug=slug)
-    scene, viewer = look(slug), request.user.pk
+    scene, viewer = read_scene(slug), request.user.pk
     if viewer in scene.controls and scene.controls[viewer].away:
-        scene = actions.come_back(slug, viewer)
+        scene = publish(step(slug, lambda state: seating.come_back(state, viewer)))
     felt, controls, now = scene.felt, scene.controls.get(viewer or 0, scene.watching), now_ms()
     row.name, told = row.title, list(messages.get_messages(request))
     context = {
         "table": row,
         "felt": felt,
         "controls": controls,
-        "felt_html": draw_felt(felt),
-        "controls_html": with_token(draw_controls(controls), get_token(request)),
-        "purse_html": draw_purse(_purse(request, scene)),
+        "felt_html": render_felt(felt),
+        "controls_html": with_token(render_controls(controls), get_token(request)),
+        "purse_html": render_purse(_purse(request, scene)),
         "viewer": viewer or "",
         "now": now,
         "seconds_left": max(0, (felt.deadline - now) // 1000),
-        "watchers": audience.watching(slug),
+        "watchers": watchers.total(slug),
         "refusal": " ".join(str(each) for each in told if each.level == messages.ERROR),
         "messages": [each for each in told if each.level != messages.ERROR],
         "share_url": request.build_absolute_uri(request.path) if row.private else "",
@@ -57,7 +66,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             scene, refused = _perform(request, slug), None
         except Refused as error:
-            scene, refused = look(slug), error
+            scene, refused = read_scene(slug), error
     except Table.DoesNotExist:
         raise Http404 from None
     if request.headers.get("HX-Request") == "true":
@@ -88,11 +97,12 @@ def _token(request: HttpRequest) -> str:
 
 
 def _perform(request: HttpRequest, slug: str) -> Scene:
-    form = actions.tidy(request.POST)
-    if actions.action_of(form) != "sit" and not request.user.is_authenticated:
+    command = command_of(request.POST)
+    if not isinstance(command, commands.Sit) and not request.user.is_authenticated:
         raise Refused("not_seated")
     with as_player(request) as player:
-        return actions.perform(slug, player, form)
+        state = commands.perform(slug, player, command)
+    return publish(state)
 
 
 def _purse(request: HttpRequest, scene: Scene) -> Purse | None:

@@ -28,7 +28,7 @@ def room(tables=0, **settings):
         Server(folder, stacked=False, **limits, **settings) as server,
     ):
         server.shell(
-            f"{WARM_UP}from tables.opening import open_table\n"
+            f"{WARM_UP}from tables.play.opening import open_table\n"
             f"for n in range({tables}): open_table(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
         )
         yield server

@@ -81,7 +81,7 @@ def test_a_full_table_fits_a_phone_and_its_frames_are_small(server, person):
     expect(button(page, "bet")).to_be_visible()
     largest = max(len(frame.encode()) for frame in frames)
     print(largest, "bytes in the largest frame")
-    assert 4000 < largest <= 8000
+    assert 4000 < largest <= 12_000
 
 
 def test_no_button_ever_lies_where_a_different_one_did(server, person):

@@ -26,7 +26,7 @@ STUCK_SECONDS = 180
 PAUSES = ("0.02", "0", "0", "0", "0", "0")
 # Staff's part, done before the first start. From then on only the public pages are used.
 _OPEN_TABLES = """
-from tables.opening import open_room, open_table
+from tables.play.opening import open_room, open_table
 open_room()
 for n, slug in enumerate({slugs}):
     open_table(slug=slug, name=slug, rule_set=RuleSet.objects.all()[n % 2],

@@ -55,8 +55,10 @@ def unmarked_words(template):
 
 @pytest.mark.parametrize("path", messages.TEMPLATES, ids=lambda path: "/".join(path.parts[-2:]))
 def test_no_template_has_unmarked_text(path):
-    # The names of classes are the only words that a block may hold bare.
-    template = re.sub(r"{% block \w*(class|style)\w* %}.*?{% endblock %}", "", path.read_text())
+    # The names of classes and attributes are the only words that a block may hold bare.
+    template = re.sub(
+        r"{% block \w*(class|style|attributes)\w* %}.*?{% endblock %}", "", path.read_text()
+    )
     assert unmarked_words(template) == []
 
 

@@ -1,23 +1,38 @@
-"""SQLite with its writers in a queue.
+"""SQLite with its writers in a queue, and its errors sorted as PostgreSQL sorts them.
 
 SQLite makes a blocked writer sleep and retry, which under load starves some of them. One lock
 for the process hands the database straight from each transaction to the next.
 """
 
+import sqlite3
 import threading
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from django.db import OperationalError
+from django.db import OperationalError, ProgrammingError
 from django.db.backends.sqlite3 import base
+from django.db.utils import DatabaseErrorWrapper
 
 from casino.base.environment import open_folder
 
 _writer = threading.RLock()
 
 
+class _Errors(DatabaseErrorWrapper):
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        # Python files bad SQL under OperationalError, where it would pass for an outage.
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+            raise ProgrammingError(*error.args).with_traceback(traceback) from error
+        super().__exit__(kind, error, traceback)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _writing = False
+
+    @cached_property
+    def wrap_database_errors(self) -> DatabaseErrorWrapper:
+        return _Errors(self)
 
     def get_new_connection(self, conn_params: Any) -> Any:
         open_folder(Path(self.settings_dict["NAME"]).parent)
@@ -30,26 +45,26 @@ class DatabaseWrapper(base.DatabaseWrapper):
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
-            self._let_go()
+            self._release()
             raise
 
     def commit(self) -> None:
-        super().commit()  # If this fails, Django rolls back, which lets go.
-        self._let_go()
+        super().commit()  # If this fails, Django rolls back, which releases the lock.
+        self._release()
 
     def rollback(self) -> None:
         try:
             super().rollback()
         finally:
-            self._let_go()
+            self._release()
 
     def close(self) -> None:
         try:
             super().close()
         finally:
-            self._let_go()
+            self._release()
 
-    def _let_go(self) -> None:
+    def _release(self) -> None:
         if self._writing:
             self._writing = False
             _writer.release()

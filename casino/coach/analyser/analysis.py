@@ -8,8 +8,8 @@ from casino.coach.advice import Coach, Table, Tables
 from casino.coach.analyser.dealer import Floats
 from casino.coach.analyser.openings import Openings, draw_chances, openings, shoe_without
 from casino.coach.analyser.plays import Plays
+from casino.coach.analyser.profits import Profits
 from casino.coach.analyser.splits import split_values
-from casino.coach.analyser.terms import Terms
 from casino.coach.holdings import KINDS
 from casino.rules.cards import SUITS, Card
 from casino.rules.game import CHIP
@@ -21,13 +21,13 @@ _BLACKJACK = ("AS", "KS")
 
 
 def analyse(rules: Rules) -> Coach:
-    terms = Terms(rules)
-    plays = Plays(terms)
-    splits = split_values(terms)
+    profits = Profits(rules)
+    plays = Plays(profits)
+    splits = split_values(profits)
     dealt = [openings(plays, card, split=False) for card in KINDS]
     after_split = [openings(plays, card, split=True) for card in KINDS]
     opening = np.array(
-        [_before_peek(terms, *each) for each in zip(KINDS, dealt, splits[0], strict=True)]
+        [_before_peek(profits, *each) for each in zip(KINDS, dealt, splits[0], strict=True)]
     )
 
     def given_peek(weighted: Floats) -> Table:
@@ -40,7 +40,7 @@ def analyse(rules: Rules) -> Coach:
         stand_doubled=given_peek(plays.stand_doubled),
         bust_chance=given_peek(plays.bust),
         bonus_chance=given_peek(plays.bonus),
-        win_chance=given_peek(plays.expect((terms.stand > 0).astype(np.float64))),
+        win_chance=given_peek(plays.expect((profits.stand > 0).astype(np.float64))),
         dealer_bust_chance=given_peek(plays.endings[..., -1]),
         first_hit=_flat(np.array([hands.hit / hands.weight for hands in dealt + after_split])),
         split=_flat(splits),
@@ -49,16 +49,16 @@ def analyse(rules: Rules) -> Coach:
     return Coach(rules, -float((_deal_chances(rules.decks) * opening).sum()), tables)
 
 
-def _before_peek(terms: Terms, first: Card, hands: Openings, splits: Floats) -> Floats:
+def _before_peek(profits: Profits, first: Card, hands: Openings, splits: Floats) -> Floats:
     """The round's worth without insurance, by the second card's kind and the upcard's."""
     worth = hands.best.copy()
     for kind, second in enumerate(KINDS):
         hand, weight = Hand((first, second), CHIP), hands.weight[kind]
         if hand.blackjack:
-            worth[kind] = weight * terms.profit(hand, terms.dealer.example(first, 0))
-        elif terms.allows(hand, Move.SPLIT):
+            worth[kind] = weight * profits.profit(hand, profits.dealer.example(first, 0))
+        elif profits.allows(hand, Move.SPLIT):
             worth[kind] = np.maximum(worth[kind], weight * splits[SUITS.index(second[1])])
-        worth[kind] += (1 - weight) * terms.profit(hand, _BLACKJACK)
+        worth[kind] += (1 - weight) * profits.profit(hand, _BLACKJACK)
     return worth
 
 

@@ -40,7 +40,7 @@ def shoe_without(decks: int, *gone: Card) -> Floats:
 
 def openings(plays: Plays, first: Card, *, split: bool, mate: Card | None = None) -> Openings:
     """`mate` is the other card of a pair, where `plays` leaves it out of the shoe."""
-    terms = plays.terms
+    profits = plays.profits
     hands = [Hand((first, second), CHIP, split) for second in KINDS]
     cells = np.ix_(np.array([row_of(hand.cards) for hand in hands]), VALUE_OF_KIND)
     weight = plays.weight[cells]
@@ -49,23 +49,25 @@ def openings(plays: Plays, first: Card, *, split: bool, mate: Card | None = None
     for move, worth in (
         (Move.HIT, hit),
         (Move.DOUBLE, plays.double[cells]),
-        (Move.SURRENDER, terms.surrender * weight),
+        (Move.SURRENDER, profits.surrender * weight),
     ):
-        allowed = np.array([terms.allows(hand, move) for hand in hands])
+        allowed = np.array([profits.allows(hand, move) for hand in hands])
         best[allowed] = np.maximum(best, worth)[allowed]
     return Openings(weight, hit, best)
 
 
 def _suit_gain(plays: Plays, hand: Hand, mate: Card | None) -> Floats:
     """What a hit is worth in these very suits, above mixed ones, by the upcard's kind."""
-    terms = plays.terms
+    profits = plays.profits
     gain = np.zeros(len(KINDS))
     for value, row in enumerate(AFTER[row_of(hand.cards)].tolist()):
-        if row == BUST or not terms.makes_bonus[row]:
+        if row == BUST or not profits.makes_bonus[row]:
             continue
-        draws = draw_chances(terms.rules.decks, *hand.cards, *([mate] if mate else []))
+        draws = draw_chances(profits.rules.decks, *hand.cards, *([mate] if mate else []))
         endings = plays.endings[row, VALUE_OF_KIND]
         for kind in np.flatnonzero(value == VALUE_OF_KIND):
             made = hand._replace(cards=tuple(sorted((*hand.cards, KINDS[kind]))))
-            gain += draws[kind] * (endings * (terms.suited(made) - terms.stand[row])).sum(axis=1)
+            gain += draws[kind] * (endings * (profits.suited(made) - profits.stand[row])).sum(
+                axis=1
+            )
     return gain

@@ -3,7 +3,7 @@
 import numpy as np
 
 from casino.coach.analyser.dealer import ENDINGS, ONE_OF_EACH, Counts, Floats, count_values
-from casino.coach.analyser.terms import Terms
+from casino.coach.analyser.profits import Profits
 from casino.coach.holdings import BUST, HOLDINGS, VALUES, row_of
 from casino.rules.cards import DECK, POINTS, Card
 
@@ -20,31 +20,31 @@ class Plays:
     out of the shoe too. Other rows stay zero.
     """
 
-    def __init__(self, terms: Terms, mate: Card | None = None) -> None:
-        self.terms = terms
+    def __init__(self, profits: Profits, mate: Card | None = None) -> None:
+        self.profits = profits
         gone = np.array(count_values([mate] if mate else []))
-        shoes = terms.rules.decks * np.array(count_values(DECK)) - gone - _HELD
+        shoes = profits.rules.decks * np.array(count_values(DECK)) - gone - _HELD
         wanted = _HELD[:, POINTS[mate] - 1] > 0 if mate else _HARD_TOTAL > 0
 
         self.endings = np.zeros((BUST + 1, VALUES, len(ENDINGS)))
-        self.endings[:BUST][wanted] = terms.dealer.endings(shoes[wanted])
+        self.endings[:BUST][wanted] = profits.dealer.endings(shoes[wanted])
         self.weight: Floats = self.endings.sum(axis=2)
-        self.stand = self.expect(terms.stand)
-        self.stand_doubled = self.expect(terms.stand_doubled)
+        self.stand = self.expect(profits.stand)
+        self.stand_doubled = self.expect(profits.stand_doubled)
         self.hit, self.double, self.bust, self.bonus = np.zeros((4, BUST + 1, VALUES))
 
         # What each holding is worth to a hand that arrives at it by a double, or by a hit.
         self._doubled_to = self.stand_doubled.copy()
-        rescued = np.flatnonzero(terms.may_rescue)
+        rescued = np.flatnonzero(profits.may_rescue)
         self._doubled_to[rescued] = np.maximum(
-            self.stand_doubled[rescued], terms.rescue * self.weight[rescued]
+            self.stand_doubled[rescued], profits.rescue * self.weight[rescued]
         )
         self._hit_to = self.stand.copy()
-        self._bonus_from = self.weight * np.append(terms.makes_bonus, False)[:, None]
+        self._bonus_from = self.weight * np.append(profits.makes_bonus, False)[:, None]
 
         # A card always raises the hard total, so the highest are solved first.
         for total in range(20, 1, -1):
-            rows = np.flatnonzero(wanted & terms.may_hit & (total == _HARD_TOTAL))
+            rows = np.flatnonzero(wanted & profits.may_hit & (total == _HARD_TOTAL))
             self._solve(rows, shoes[rows])
 
     def expect(self, by_ending: Floats) -> Floats:
@@ -54,7 +54,7 @@ class Plays:
         return expected
 
     def _solve(self, rows: Counts, shoes: Counts) -> None:
-        terms, after = self.terms, AFTER[rows]
+        profits, after = self.profits, AFTER[rows]
         draws = (shoes[:, :, None] - np.eye(VALUES)) / (shoes.sum(axis=1) - 1)[:, None, None]
 
         def next_card(worth: Floats) -> Floats:
@@ -63,10 +63,10 @@ class Plays:
 
         may_bust = (after == BUST).any(axis=1, keepdims=True)
         bust = self.bust[rows] = may_bust * (self.weight[rows] - next_card(self.weight))
-        hit = self.hit[rows] = next_card(self._hit_to) + terms.bust * bust
-        double = self.double[rows] = next_card(self._doubled_to) + terms.bust_doubled * bust
+        hit = self.hit[rows] = next_card(self._hit_to) + profits.bust * bust
+        double = self.double[rows] = next_card(self._doubled_to) + profits.bust_doubled * bust
         bonus = self.bonus[rows] = next_card(self._bonus_from)
 
-        double = np.where(terms.may_double[rows, None], double, -np.inf)
+        double = np.where(profits.may_double[rows, None], double, -np.inf)
         best = self._hit_to[rows] = np.maximum(self.stand[rows], np.maximum(hit, double))
         self._bonus_from[rows] = np.where(hit == best, bonus, 0)

@@ -13,7 +13,7 @@ import numpy as np
 from casino.coach.analyser.dealer import ONE_OF_EACH, Floats
 from casino.coach.analyser.openings import VALUE_OF_KIND, draw_chances, openings
 from casino.coach.analyser.plays import Plays
-from casino.coach.analyser.terms import Terms
+from casino.coach.analyser.profits import Profits
 from casino.coach.holdings import KIND, KINDS, row_of
 from casino.rules.cards import POINTS, SUITS, Card
 from casino.rules.game import CHIP
@@ -31,13 +31,13 @@ class _Half(NamedTuple):
     mean: Floats
 
 
-def split_values(terms: Terms) -> Floats:
+def split_values(profits: Profits) -> Floats:
     """Given the peek, by hands held less one, first kind, second suit and upcard kind."""
-    return np.concatenate([_split_one_value(terms, card) for card in ONE_OF_EACH], axis=1)
+    return np.concatenate([_split_one_value(profits, card) for card in ONE_OF_EACH], axis=1)
 
 
-def _split_one_value(terms: Terms, example: Card) -> Floats:
-    plays = Plays(terms, mate=example)
+def _split_one_value(profits: Profits, example: Card) -> Floats:
+    plays = Plays(profits, mate=example)
     cards = [card for card in KINDS if POINTS[card] == POINTS[example]]
     halves = {(card, mate): _half(plays, card, mate) for card, mate in product(cards, cards)}
 
@@ -50,7 +50,7 @@ def _split_one_value(terms: Terms, example: Card) -> Floats:
         later = worth(rest, hands)
         total = half.mean + later
         for drawn in cards:
-            if terms.allows(Hand((card, drawn), CHIP, split=True), Move.SPLIT, hands):
+            if profits.allows(Hand((card, drawn), CHIP, split=True), Move.SPLIT, hands):
                 again = worth(((card, drawn), (drawn, card), *rest), hands + 1)
                 gain = again - half.value[KIND[drawn]] - later
                 total += half.chance[KIND[drawn]] * np.maximum(gain, 0)
@@ -58,7 +58,7 @@ def _split_one_value(terms: Terms, example: Card) -> Floats:
 
     values = [
         worth(((card, mate), (mate, card)), hands)
-        for hands in range(2, terms.rules.max_hands + 1)
+        for hands in range(2, profits.rules.max_hands + 1)
         for card, mate in product(cards, cards)
     ]
     return np.reshape(values, (-1, len(SUITS), len(SUITS), len(KINDS)))
@@ -67,6 +67,6 @@ def _split_one_value(terms: Terms, example: Card) -> Floats:
 def _half(plays: Plays, card: Card, mate: Card) -> _Half:
     hands = openings(plays, card, split=True, mate=mate)
     before = plays.weight[row_of([card]), VALUE_OF_KIND]
-    chance = draw_chances(plays.terms.rules.decks, card, mate) * hands.weight / before
+    chance = draw_chances(plays.profits.rules.decks, card, mate) * hands.weight / before
     value = hands.best / hands.weight
     return _Half(chance, value, (chance * value).sum(axis=0))

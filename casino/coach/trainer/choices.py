@@ -14,15 +14,15 @@ RuleSets: TypeAlias = Callable[[], Sequence[tuple[int, str, Rules]]]
 MyMistakes: TypeAlias = Callable[[HttpRequest], Sequence[Situation]]
 
 
-class RuleSet(NamedTuple):
+class NamedRules(NamedTuple):
     pk: int
     title: str
     rules: Rules
 
 
 class Choice(NamedTuple):
-    offered: list[RuleSet]
-    rule_set: RuleSet
+    offered: list[NamedRules]
+    rule_set: NamedRules
     drill: Drill
     complaints: list[str]  # About what was asked for and could not be given.
 
@@ -37,8 +37,8 @@ class Choice(NamedTuple):
 
 
 def read_choice(request: HttpRequest, rule_sets: RuleSets) -> Choice:
-    offered = [RuleSet(*each) for each in rule_sets()]
-    offered = offered or [RuleSet(0, gettext("House rules"), Rules())]
+    offered = [NamedRules(*each) for each in rule_sets()]
+    offered = offered or [NamedRules(0, gettext("House rules"), Rules())]
     complaints = []
 
     pk = request.GET.get("rules", "").strip()

@@ -3,11 +3,12 @@
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from casino.base.amounts import CHIP, show_chips
+from casino.base.amounts import show_chips
 from casino.coach.advice import Chances, Coach, best_of
 from casino.coach.situations import Situation
 from casino.rules import words
 from casino.rules.cards import DECK
+from casino.rules.game import CHIP
 from casino.rules.moves import Move
 from casino.rules.payouts import BONUS_PAYS, bonus_of
 

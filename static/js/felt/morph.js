@@ -1,12 +1,6 @@
 // Changes the page to match new HTML, keeping every node that can be kept: cards do not flicker,
 // and typed text and focus stay. Nodes are matched by id, or else by kind and order.
 
-export function parse(html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  return template.content;
-}
-
 export function morph(old, next) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.data !== next.data) old.data = next.data;
@@ -29,6 +23,8 @@ function copyAttributes(old, next) {
 
 function keyOf(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  // A form outlives a change of id, because htmx drops the presses queued on one that has gone.
+  if (node.nodeName === "FORM") return node.getAttribute("action");
   const field = node.nodeName === "INPUT" ? node.name : "";
   return `${node.nodeName} ${node.getAttribute("id") ?? ""} ${field} ${node.dataset.said ?? ""}`;
 }

@@ -1,7 +1,5 @@
 // A WebSocket that comes back by itself after any close, and notices a silent connection.
 
-import { parse } from "./morph.js";
-
 const SILENCE = 12_000; // The server sends something about every five seconds.
 const FIRST_RETRY = 250;
 const LAST_RETRY = 4000;
@@ -52,7 +50,7 @@ export function listen(path, { message, state = () => {} }) {
       failures = 0;
       watch();
       if (isFirst) state(true);
-      message(parse(data), isFirst);
+      message(data, isFirst);
     };
     watch();
   }

@@ -1,12 +1,13 @@
 // A finished round's page.
 
 import "../share.js";
-import { morph, parse } from "../felt/morph.js";
+import { morph } from "../felt/morph.js";
 import { checkRound } from "./proof.js";
 import { startReplay } from "./replay.js";
 import { localiseTimes } from "./times.js";
 
 const $ = (id) => document.getElementById(id);
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const framesOf = (page) => Array.from(page.querySelectorAll("#replay template"), (t) => t.content);
 const calculating = (page) => page.querySelector("#decisions[data-calculating]");
 

@@ -1,76 +1,70 @@
-// Sends the table's forms through htmx, in order, with the values that they had when pressed.
+// What goes with the posts that htmx sends: the values as they were when pressed, and failures.
 
-import { parse } from "../felt/morph.js";
 import { noteSeed } from "../proof/witness.js";
 import { $, words } from "./page.js";
 import { prepareSeed } from "./wager.js";
 
 const REFUSAL_SHOWN = 12_000;
-const wire = $("wire");
-const pending = [];
+const pending = new Map(); // By submit event.
 let waiting = [];
-let showFrame, refusalTimer;
-
-export function onAnswer(handler) {
-  showFrame = handler;
-}
+let lastFrame, refusalTimer;
 
 export const whenAnswered = () =>
-  new Promise((resolve) => (pending.length ? waiting.push(resolve) : resolve()));
+  new Promise((resolve) => (pending.size ? waiting.push(resolve) : resolve()));
 
 function refuse(text, code = "") {
   $("refusal").textContent = text;
   $("refusal").dataset.refusal = code;
-  clearTimeout(refusalTimer);
-  if (text) refusalTimer = setTimeout(refuse, REFUSAL_SHOWN, "");
 }
 
-function send(form, button) {
-  const values = Object.fromEntries(new FormData(form));
-  if (button?.name) values[button.name] = button.value;
-  // A second press during lag asks for the same thing, so it is not sent.
+function onPress(event) {
+  const form = event.target;
+  if (!form.hasAttribute("hx-post")) return;
+  const values = Object.fromEntries(new FormData(form, event.submitter));
   const key = JSON.stringify({ ...values, seed: "", csrfmiddlewaretoken: "" });
-  if (pending.some((request) => request.key === key)) return;
-  pending.push({ key, values });
+  if (form.popover) form.hidePopover();
+  if ([...pending.values()].some((request) => request.key === key)) {
+    // A second press during lag asks for the same thing, so htmx does not hear of it.
+    event.preventDefault();
+    return event.stopPropagation();
+  }
+  pending.set(event, { key, values });
   if (values.intent === "bet") {
     noteSeed(values.round, values.seed, "sent");
     prepareSeed(true);
   }
   refuse("");
   $("dock").setAttribute("aria-busy", "true");
-  // Failures are handled below, with the answers.
-  htmx.ajax("POST", form.getAttribute("action"), { source: wire, values }).catch(() => {});
 }
 
-document.addEventListener("submit", (event) => {
-  if (!event.target.closest(".room") || !window.htmx) return;
-  event.preventDefault();
-  send(event.target, event.submitter);
-  if (event.target.popover) event.target.hidePopover();
-});
+document.addEventListener("submit", onPress, { capture: true });
 
-wire.addEventListener("htmx:configRequest", ({ detail }) => {
+// htmx reads a queued form when its turn comes, by when the form may name another decision.
+htmx.on("htmx:configRequest", ({ detail }) => {
+  detail.parameters = { ...pending.get(detail.triggeringEvent).values };
   // Becoming a guest, or signing in from another tab, rotates the token.
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
   if (token) detail.parameters.csrfmiddlewaretoken = token;
 });
 
-wire.addEventListener("htmx:beforeSwap", (event) => event.preventDefault());
+const fromTheRoom = (xhr) => xhr.responseText.includes('<p id="refusal"');
 
-wire.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
-  const { values } = pending.shift();
-  const answer = parse(xhr.responseText);
-  const frame = answer.getElementById("frame");
-  const refusal = answer.getElementById("refusal");
-  if (values.intent === "bet" && frame && !refusal.dataset.refusal) {
-    noteSeed(values.round, values.seed, "accepted", Number(frame.dataset.at));
+// The room's refusals are shown whatever their status, and a proxy's own pages never.
+htmx.on("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap = fromTheRoom(detail.xhr)));
+
+htmx.on("frames:after", ({ detail }) => (lastFrame = detail.frame));
+
+htmx.on("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
+  const { values } = pending.get(requestConfig.triggeringEvent);
+  pending.delete(requestConfig.triggeringEvent);
+  if (!fromTheRoom(xhr)) refuse(xhr.status ? words.failed : words.unsent, "failed");
+  else if (values.intent === "bet" && lastFrame && !xhr.getResponseHeader("X-Refusal")) {
+    noteSeed(values.round, values.seed, "accepted", Number(lastFrame.at));
   }
-  if (!pending.length) {
-    $("dock").removeAttribute("aria-busy");
-    for (const resolve of waiting) resolve();
-    waiting = [];
-  }
-  if (!refusal) refuse(xhr.status ? words.failed : words.unsent, "failed");
-  else if (refusal.textContent) refuse(refusal.textContent, refusal.dataset.refusal);
-  if (frame) showFrame(frame);
+  clearTimeout(refusalTimer);
+  refusalTimer = setTimeout(refuse, REFUSAL_SHOWN, "");
+  if (pending.size) return;
+  $("dock").removeAttribute("aria-busy");
+  for (const resolve of waiting) resolve();
+  waiting = [];
 });

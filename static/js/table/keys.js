@@ -14,14 +14,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 /**
- * If `change` takes the focused control away, the focus waits on the prompt, one Tab before the
+ * If a frame took the focused control away, the focus waits on the prompt, one Tab before the
  * next controls. It never moves to another button, where a second Enter would be another move.
  */
-export function keepingFocus(change) {
-  const focused = document.activeElement;
-  const result = change();
+export function keepFocus(focused) {
   if (focused && (!focused.isConnected || focused.disabled)) {
     $("prompt").focus({ preventScroll: true });
   }
-  return result;
 }

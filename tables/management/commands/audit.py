@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from casino.ledger.models import Wallet
 from tables.audit import books
-from tables.audit.database import Unfit, check_database, snapshot
+from tables.audit.database import check_database, snapshot
 from tables.models import Round
 
 
@@ -25,8 +25,6 @@ class Command(BaseCommand):
                     found += 1
                     with tqdm.external_write_mode():
                         self.stdout.write(f"{subject}: {fault}")
-        except Unfit as error:
-            raise CommandError(error) from None
         except (DatabaseError, ValueError) as error:
             raise CommandError(f"Cannot read the database: {error}") from None
         checked = f"Checked {_some(rounds, 'round')} and {_some(wallets, 'wallet')}"

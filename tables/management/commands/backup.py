@@ -8,7 +8,6 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from tables.audit.backups import back_up
-from tables.audit.database import Unfit
 
 
 class Command(BaseCommand):
@@ -23,8 +22,6 @@ class Command(BaseCommand):
             raise CommandError("Name a file to write, such as backup.sqlite3.")
         try:
             voided = back_up(Path(expanduser(file)))
-        except Unfit as error:
-            raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}") from None
         except (DatabaseError, sqlite3.Error) as error:

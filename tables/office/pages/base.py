@@ -17,10 +17,10 @@ from django.utils.translation import gettext
 
 from casino.base.spreadsheets import Row, csv_response
 from casino.players.models import Player
-from tables.office import cells
-from tables.office.acts.base import Act, act_view
+from tables.office import columns
+from tables.office.actions.base import StaffAction, action_view
 from tables.office.fields import ReasonField
-from tables.office.lists import Listing, Search
+from tables.office.lists import Search, SearchedList
 from tables.office.models import Entry
 from tables.office.roles import staff_of
 
@@ -36,18 +36,18 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
     change_form_template = "office/facts.html"
 
     search: ClassVar[type[Search]] = Search
-    acts: ClassVar[Sequence[type[Act[Any]]]] = ()
+    staff_actions: ClassVar[Sequence[type[StaffAction[Any]]]] = ()
     log_key: ClassVar[str] = ""  # The field of the staff log's search that finds one of these.
     exports: ClassVar[bool] = False
     add_label: ClassVar[Any] = ""
 
-    def columns(self, staff: Player) -> list[cells.Column]:
+    def columns(self, staff: Player) -> list[columns.Column]:
         return [str]
 
     def page(self, staff: Player, row: Any) -> dict[str, Any]:
         """Context for the row's own page."""
-        columns: list[Any] = self.columns(staff)
-        return {"facts": [(column.short_description, column(row)) for column in columns]}
+        shown: list[Any] = self.columns(staff)
+        return {"facts": [(column.short_description, column(row)) for column in shown]}
 
     def sheet(self, rows: QuerySet[Any]) -> tuple[Row, Iterable[Row]]:
         """The header and rows of the export."""
@@ -65,8 +65,8 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.fields or ()
 
-    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[Listing]:
-        return Listing
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[SearchedList]:
+        return SearchedList
 
     def get_list_display(self, request: HttpRequest) -> Any:
         return self.columns(staff_of(request))
@@ -78,12 +78,12 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
         prefix, view = f"{self.opts.app_label}_{self.opts.model_name}", self.admin_site.admin_view
         urls = [
             path(
-                f"<str:object_id>/{act.slug}/",
-                view(self.act_view),
-                {"act": act},
-                name=f"{prefix}_{act.slug}",
+                f"<str:object_id>/{action.slug}/",
+                view(self.action_view),
+                {"action": action},
+                name=f"{prefix}_{action.slug}",
             )
-            for act in self.acts
+            for action in self.staff_actions
         ]
         if self.exports:
             urls.append(path("export/", view(self.export_view), name=f"{prefix}_export"))
@@ -100,28 +100,30 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
         if context["original"]:
             # Read again: a form that was refused has left its values on the first.
             staff, row = staff_of(request), self.get_object(request, str(context["original"].pk))
-            offered = [act for act in self.acts if act(staff, row).on_offer()]
-            context["buttons"] = [(act, cells.page_of(row, act.slug)) for act in offered]
-            if self.log_key and cells.may_view(staff, Entry):
-                context["log_url"] = cells.page_of(row, "history")
-            context |= {"title": cells.title(row), "original": row} | self.page(staff, row)
+            offered = [action for action in self.staff_actions if action(staff, row).on_offer()]
+            context["buttons"] = [(action, columns.page_of(row, action.slug)) for action in offered]
+            if self.log_key and columns.may_view(staff, Entry):
+                context["log_url"] = columns.page_of(row, "history")
+            context |= {"title": columns.title(row), "original": row} | self.page(staff, row)
         else:
             context["title"] = self.add_label
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def act_view(self, request: HttpRequest, object_id: str, act: type[Act[Any]]) -> HttpResponse:
+    def action_view(
+        self, request: HttpRequest, object_id: str, action: type[StaffAction[Any]]
+    ) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         if (row := self.get_object(request, object_id)) is None:
             raise Http404
-        return act_view(request, act, row, back=cells.page_of(row))
+        return action_view(request, action, row, back=columns.page_of(row))
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
-        if not cells.may_view(staff_of(request), Entry):
+        if not columns.may_view(staff_of(request), Entry):
             raise PermissionDenied
         if not self.log_key or (row := self.get_object(request, object_id)) is None:
             raise Http404
-        return redirect(cells.list_of(Entry, **{self.log_key: row}))
+        return redirect(columns.list_of(Entry, **{self.log_key: row}))
 
     def is_export(self, request: HttpRequest) -> bool:
         return request.path.endswith("/export/")
@@ -131,7 +133,7 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         listing: Any = self.get_changelist_instance(request)
         if listing.search.errors:
-            return redirect(f"{cells.list_of(self.model)}?{request.GET.urlencode()}")
+            return redirect(f"{columns.list_of(self.model)}?{request.GET.urlencode()}")
         name = f"{self.opts.verbose_name_plural} {timezone.now():%Y-%m-%d}.csv".replace(" ", "-")
         return csv_response(name, *self.sheet(listing.queryset))
 
@@ -165,7 +167,7 @@ class EditedPages(Pages):
 
     def response_change(self, request: HttpRequest, obj: Model) -> HttpResponse:
         messages.success(request, self.saved(obj))
-        return redirect(cells.page_of(obj))
+        return redirect(columns.page_of(obj))
 
     def saved(self, row: Any) -> str:
         return gettext("Saved. It applies from the next round.")

@@ -12,11 +12,11 @@ from casino.base.spreadsheets import Row, in_chips
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from tables.models import Round
-from tables.office import cells
-from tables.office.acts.base import act_view
-from tables.office.acts.players import Adjust, Reinstate, Rename, ResetPassword, Suspend
-from tables.office.acts.staff import AddStaff, SetRole
-from tables.office.cells import Column, chips, column
+from tables.office import columns
+from tables.office.actions.base import action_view
+from tables.office.actions.players import Adjust, Reinstate, Rename, ResetPassword, Suspend
+from tables.office.actions.staff import AddStaff, SetRole
+from tables.office.columns import Column, chips, column
 from tables.office.fields import players_like
 from tables.office.lists import ANY, Search
 from tables.office.pages.base import Pages
@@ -59,13 +59,13 @@ def _kind(player: Player) -> str:
 
 
 def _standing(player: Player) -> str:
-    suspended = [cells.badge(gettext("Suspended"), "red")] if player.suspended else []
-    return cells.listed([_kind(player), *suspended], " ")
+    suspended = [columns.badge(gettext("Suspended"), "red")] if player.suspended else []
+    return columns.listed([_kind(player), *suspended], " ")
 
 
 class PlayerPages(Pages):
     search = PlayerSearch
-    acts = (Adjust, Rename, ResetPassword, SetRole, Reinstate, Suspend)
+    staff_actions = (Adjust, Rename, ResetPassword, SetRole, Reinstate, Suspend)
     log_key = "player"
     exports = True
     add_label = AddStaff.label
@@ -76,11 +76,11 @@ class PlayerPages(Pages):
 
     def columns(self, staff: Player) -> list[Column]:
         return [
-            column(gettext("Name"), cells.title, order="name_key"),
+            column(gettext("Name"), columns.title, order="name_key"),
             column(gettext("Number"), lambda row: f"#{row.pk}"),
             column(gettext("Kind"), _standing),
-            column(gettext("Joined"), lambda row: cells.moment(row.joined_at), order="pk"),
-            column(gettext("Last played"), lambda row: cells.moment(row.visit_seen_at)),
+            column(gettext("Joined"), lambda row: columns.moment(row.joined_at), order="pk"),
+            column(gettext("Last played"), lambda row: columns.moment(row.visit_seen_at)),
             column(
                 gettext("Balance"),
                 lambda row: chips(row.wallet.balance),
@@ -96,8 +96,8 @@ class PlayerPages(Pages):
             "seats": row.seats.select_related("table"),
             "bets": row.bets.select_related("round__table").order_by("-pk")[:RECENT],
             "transfers": row.wallet.transfers.order_by("-pk")[:RECENT],
-            "rounds_url": cells.list_of(Round, player=row),
-            "transfers_url": cells.list_of(Transfer, player=row),
+            "rounds_url": columns.list_of(Round, player=row),
+            "transfers_url": columns.list_of(Transfer, player=row),
         }
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -108,7 +108,7 @@ class PlayerPages(Pages):
     ) -> HttpResponse:
         # Django would take "save as new" on a player's page for its own form to add one.
         if object_id is None or "_saveasnew" in request.POST:
-            return act_view(request, AddStaff, None, back=cells.list_of(Player, kind="staff"))
+            return action_view(request, AddStaff, None, back=columns.list_of(Player, kind="staff"))
         return super().changeform_view(request, object_id, *args, **kwargs)
 
     def sheet(self, rows: QuerySet[Player]) -> tuple[Row, Iterable[Row]]:
@@ -118,7 +118,7 @@ class PlayerPages(Pages):
         ]
         return header, (
             [
-                *(row.pk, cells.title(row), _kind(row)),
+                *(row.pk, columns.title(row), _kind(row)),
                 gettext("Yes") if row.suspended else gettext("No"),
                 *(row.joined_at, row.visit_seen_at, in_chips(row.wallet.balance)),
             ]

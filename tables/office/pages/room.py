@@ -7,8 +7,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from tables.models import Room
-from tables.office import cells, log, publishing
+from tables.live.changes import refresh_all
+from tables.models import Room, Table
+from tables.office import columns, log
 from tables.office.models import Entry
 from tables.office.pages.base import EditedPages, ReasonedForm
 from tables.office.roles import staff_of
@@ -46,7 +47,7 @@ class RoomPages(EditedPages):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        return redirect(cells.page_of(Room.objects.get()))
+        return redirect(columns.page_of(Room.objects.get()))
 
     def page(self, staff: Player, row: Room) -> dict[str, Any]:
         return {"settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in _FIELDS]}
@@ -61,7 +62,7 @@ class RoomPages(EditedPages):
         if "paused" in after:
             action = Entry.Action.PAUSE_ROOM if obj.paused else Entry.Action.OPEN_ROOM
         log.note(staff_of(request), action, form.cleaned_data["reason"], before, after)
-        publishing.republish(publishing.unclosed())
+        refresh_all(Table.objects.unclosed())
 
     def saved(self, row: Room) -> str:
         return gettext("The room is paused.") if row.paused else gettext("The room is open.")

@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from casino.base.spreadsheets import Row, in_chips
 from casino.players.models import Player
 from tables.models import Bet, Round
-from tables.office import cells, disputes
-from tables.office.acts.tables import Void
-from tables.office.cells import Column, chips, column, link
+from tables.office import columns, disputes
+from tables.office.actions.tables import Void
+from tables.office.columns import Column, chips, column, link
 from tables.office.fields import PlayerField, RoundField, TableField
 from tables.office.lists import ANY, Search, chosen, day_fields, within_days
 from tables.office.pages.base import Pages
@@ -57,7 +57,7 @@ def _their_bets(asked: dict[str, Any]) -> Q:
 
 def _status(round_: Round) -> str:
     tones: dict[str, str] = {Round.Status.SETTLED: "", Round.Status.VOID: "red"}
-    return cells.badge(round_.get_status_display(), tones.get(round_.status, "good"))
+    return columns.badge(round_.get_status_display(), tones.get(round_.status, "good"))
 
 
 def _staked(round_: Round) -> int | None:
@@ -70,7 +70,7 @@ def _players_net(round_: Round) -> int | None:
 
 class RoundPages(Pages):
     search = RoundSearch
-    acts = (Void,)
+    staff_actions = (Void,)
     log_key = "round"
     exports = True
     change_form_template = "office/round.html"
@@ -84,10 +84,10 @@ class RoundPages(Pages):
             column(gettext("Round"), str),
             column(gettext("Table"), lambda row: link(staff, row.table)),
             column(gettext("Status"), _status),
-            column(gettext("Finished"), lambda row: cells.moment(row.finished_at)),
+            column(gettext("Finished"), lambda row: columns.moment(row.finished_at)),
             column(
                 gettext("Players"),
-                lambda row: cells.listed(link(staff, bet.player) for bet in row.stakes.all()),
+                lambda row: columns.listed(link(staff, bet.player) for bet in row.stakes.all()),
             ),
             column(gettext("Staked"), lambda row: chips(_staked(row)), figure=True),
             column(
@@ -113,9 +113,9 @@ class RoundPages(Pages):
         light = rows.defer("rules", "terms", "bets", "moves", "result")
         return header, (
             [
-                *(row.pk, cells.title(row.table), row.number, row.get_status_display()),
+                *(row.pk, columns.title(row.table), row.number, row.get_status_display()),
                 *(row.dealt_at, row.finished_at),
-                ", ".join(cells.title(bet.player) for bet in row.stakes.all()),
+                ", ".join(columns.title(bet.player) for bet in row.stakes.all()),
                 *(in_chips(_staked(row)), in_chips(_players_net(row))),
             ]
             for row in light.iterator(500)

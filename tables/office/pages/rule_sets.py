@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from casino.players.models import Player
 from casino.players.names import name_key
 from casino.rules.options import CHOICES
+from tables.live.changes import refresh_all
 from tables.models import RuleSet, Table
-from tables.office import cells, log, publishing
-from tables.office.cells import Column, column
+from tables.office import columns, log
+from tables.office.columns import Column, column
 from tables.office.edges import Edge
 from tables.office.models import Entry
 from tables.office.pages.base import EditedPages, ReasonedForm
@@ -44,7 +45,7 @@ def _edge(rule_set: RuleSet) -> str:
     edge = Edge.of(rule_set)
     if not edge.favours_player:
         return str(edge)
-    return format_html("{} {}", cells.badge(gettext("Favours the player"), "red"), str(edge))
+    return format_html("{} {}", columns.badge(gettext("Favours the player"), "red"), str(edge))
 
 
 class RuleSetPages(EditedPages):
@@ -87,7 +88,7 @@ class RuleSetPages(EditedPages):
         return {
             "edge": Edge.of(row),
             "settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in CHOICES],
-            "tables": publishing.unclosed().filter(rule_set=row, private=False).order_by("pk"),
+            "tables": Table.objects.unclosed().filter(rule_set=row, private=False).order_by("pk"),
         }
 
     def save_model(self, request: HttpRequest, obj: RuleSet, form: Any, change: bool) -> None:
@@ -101,4 +102,4 @@ class RuleSetPages(EditedPages):
             obj.save()
             reason = form.cleaned_data["reason"]
             log.note(staff_of(request), action, reason, before, after, rule_set=obj)
-            publishing.republish(publishing.unclosed().filter(rule_set=obj))
+            refresh_all(Table.objects.unclosed().filter(rule_set=obj))

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from casino.base.spreadsheets import Row
 from casino.players.models import Player
 from tables.models import Round, RuleSet
-from tables.office import cells, log
-from tables.office.cells import Column, column, link
+from tables.office import columns, log
+from tables.office.columns import Column, column, link
 from tables.office.fields import PlayerField, RoundField, TableField
 from tables.office.lists import ANY, Search, chosen, day_fields, within_days
 from tables.office.models import Entry
@@ -58,10 +58,12 @@ class LogPages(Pages):
 
     def columns(self, staff: Player) -> list[Column]:
         return [
-            column(gettext("Time"), lambda row: cells.moment(row.at)),
+            column(gettext("Time"), lambda row: columns.moment(row.at)),
             column(gettext("Done by"), lambda row: link(staff, row.staff, row.staff_name)),
             column(gettext("Action"), lambda row: row.get_action_display()),
-            column(gettext("About"), lambda row: cells.listed(link(staff, r) for r in _about(row))),
+            column(
+                gettext("About"), lambda row: columns.listed(link(staff, r) for r in _about(row))
+            ),
             column(gettext("Before and after"), _changes),
             column(gettext("Reason"), lambda row: format_html('<p class="why">{}</p>', row.reason)),
         ]
@@ -74,7 +76,7 @@ class LogPages(Pages):
         return header, (
             [
                 *(row.at, row.staff_name, row.get_action_display()),
-                ", ".join(map(cells.title, _about(row))),
+                ", ".join(map(columns.title, _about(row))),
                 "; ".join(f"{change.label}: {change.before}" for change in log.changes(row)),
                 "; ".join(f"{change.label}: {change.after}" for change in log.changes(row)),
                 row.reason,

@@ -12,13 +12,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from tables.live.audience import audience
+from tables.live.changes import change_table
+from tables.live.counts import watchers
 from tables.models import Round, Seat, Table
 from tables.models.tables import Terms
-from tables.office import cells, floor, log
-from tables.office.acts.base import act_view
-from tables.office.acts.tables import Close, FreeSeat, Pause, Reopen
-from tables.office.cells import Column, chips, column, link
+from tables.office import columns, log, table_status
+from tables.office.actions.base import action_view
+from tables.office.actions.tables import Close, FreeSeat, Pause, Reopen
+from tables.office.columns import Column, chips, column, link
 from tables.office.edges import Edge
 from tables.office.fields import tables_like
 from tables.office.lists import ANY, Search, chosen
@@ -26,9 +27,8 @@ from tables.office.models import Entry
 from tables.office.pages.base import EditedPages
 from tables.office.pages.table_form import SETTINGS, TableForm
 from tables.office.roles import staff_of
-from tables.opening import open_table
+from tables.play.opening import open_table
 from tables.play.state import TableState
-from tables.play.step import step
 
 
 class TableSearch(Search):
@@ -43,7 +43,7 @@ class TableSearch(Search):
     def narrow(self, rows: QuerySet[Table], asked: dict[str, Any]) -> QuerySet[Table]:
         return rows.filter(
             tables_like(asked["q"]) if asked["q"] else Q(),
-            floor.stuck() if asked["status"] == "stuck" else chosen(status=asked["status"]),
+            table_status.stuck() if asked["status"] == "stuck" else chosen(status=asked["status"]),
             Q(private=asked["kind"] == "private") if asked["kind"] else Q(),
         ).order_by("private", "-pk")
 
@@ -51,10 +51,13 @@ class TableSearch(Search):
 def live_columns(staff: Player) -> list[Column]:
     """What the list shares with the dashboard."""
     return [
-        column(gettext("Status"), floor.status),
-        column(gettext("Phase"), lambda t: floor.phase(t) and link(staff, t.round, floor.phase(t))),
+        column(gettext("Status"), table_status.status),
+        column(
+            gettext("Phase"),
+            lambda t: table_status.phase(t) and link(staff, t.round, table_status.phase(t)),
+        ),
         column(gettext("Players"), lambda t: f"{t.people} / {t.seat_count}", figure=True),
-        column(gettext("Watching"), lambda t: audience.watching(t.slug), figure=True),
+        column(gettext("Watching"), lambda t: watchers.total(t.slug), figure=True),
         column(
             gettext("Stakes"), lambda t: f"{chips(t.min_stake)}–{chips(t.max_stake)}", figure=True
         ),
@@ -65,22 +68,22 @@ def live_columns(staff: Player) -> list[Column]:
 def _rule_set(table: Table) -> str:
     if not Edge.of(table.rule_set).favours_player:
         return table.rule_set.title
-    return format_html("{} {}", table.rule_set, cells.badge(gettext("Favours the player"), "red"))
+    return format_html("{} {}", table.rule_set, columns.badge(gettext("Favours the player"), "red"))
 
 
 class TablePages(EditedPages):
     form = TableForm
     search = TableSearch
-    acts = (Pause, Reopen, Close)
+    staff_actions = (Pause, Reopen, Close)
     log_key = "table"
     add_label = _("New table")
     change_form_template = "office/table.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
-        return floor.with_people(Table.objects.all())
+        return table_status.with_people(Table.objects.all())
 
     def columns(self, staff: Player) -> list[Column]:
-        return [column(gettext("Table"), cells.title, order="name"), *live_columns(staff)]
+        return [column(gettext("Table"), columns.title, order="name"), *live_columns(staff)]
 
     def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
         names = ("name", "slug") if obj is None else () if obj.private else ("name",)
@@ -99,14 +102,14 @@ class TablePages(EditedPages):
     def page(self, staff: Player, row: Table) -> dict[str, Any]:
         seats = row.seats.select_related("player").order_by("number")
         may_free = staff.has_perm(FreeSeat.permission)
-        columns: list[Any] = live_columns(staff)[:4]
+        shown: list[Any] = live_columns(staff)[:4]
         return {
-            "facts": [(each.short_description, each(row)) for each in columns],
+            "facts": [(each.short_description, each(row)) for each in shown],
             "settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in SETTINGS],
             "seats": [(s, may_free and not (s.player.is_bot or s.leaving)) for s in seats],
             "edge": Edge.of(row.rule_set),
-            "stuck_since": floor.stuck_since(row),
-            "rounds_url": cells.list_of(Round, table=row),
+            "stuck_since": table_status.stuck_since(row),
+            "rounds_url": columns.list_of(Round, table=row),
         }
 
     def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
@@ -124,7 +127,7 @@ class TablePages(EditedPages):
             if now:
                 log.note(staff, Entry.Action.EDIT_TABLE, reason, was, now, table=state.table)
 
-        step(obj.slug, edit)
+        change_table(obj.slug, edit)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.free_seat_view)
@@ -140,4 +143,4 @@ class TablePages(EditedPages):
         if seat is None or seat.table_id != table_id:
             messages.warning(request, gettext("That player has left the seat already."))
             return redirect(back)
-        return act_view(request, FreeSeat, seat, back)
+        return action_view(request, FreeSeat, seat, back)

@@ -12,8 +12,8 @@ from casino.base.spreadsheets import Row, in_chips
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from tables.models import Round
-from tables.office import cells
-from tables.office.cells import Column, chips, column, link
+from tables.office import columns
+from tables.office.columns import Column, chips, column, link
 from tables.office.fields import PlayerField, RoundField
 from tables.office.lists import ANY, Search, chosen, day_fields, within_days
 from tables.office.pages.base import Pages
@@ -49,7 +49,7 @@ class TransferPages(Pages):
 
     def columns(self, staff: Player) -> list[Column]:
         return [
-            column(gettext("Time"), lambda row: cells.moment(row.at)),
+            column(gettext("Time"), lambda row: columns.moment(row.at)),
             column(gettext("Player"), lambda row: _owner(row, partial(link, staff))),
             column(gettext("Kind"), lambda row: row.get_kind_display()),
             column(
@@ -71,7 +71,7 @@ class TransferPages(Pages):
         ]
         return header, (
             [
-                *(row.pk, row.at, _owner(row, cells.title), row.get_kind_display()),
+                *(row.pk, row.at, _owner(row, columns.title), row.get_kind_display()),
                 *(row.cause, in_chips(row.amount), in_chips(row.balance)),
             ]
             for row in rows.iterator(500)

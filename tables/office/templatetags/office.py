@@ -1,7 +1,7 @@
 from django import template
 
-from tables.office import cells
+from tables.office import columns
 
 register = template.Library()
-register.filter("moment", cells.moment)
-register.simple_tag(cells.link)
+register.filter("moment", columns.moment)
+register.simple_tag(columns.link)

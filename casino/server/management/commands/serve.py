@@ -4,6 +4,7 @@ import socket
 import sys
 from argparse import ArgumentParser
 from contextlib import nullcontext, suppress
+from importlib.util import find_spec
 from typing import Any
 
 import uvicorn
@@ -15,8 +16,7 @@ from casino.base import environment, metrics
 from casino.players.models import Player
 from casino.server import assets, database, garbage, listening
 from casino.server.protocol import Protocol, SocketProtocol
-from casino.server.workers import supervise
-from tables.opening import open_room
+from tables.play.opening import open_room
 
 MOST_WORKERS = 64
 
@@ -53,7 +53,9 @@ class Command(BaseCommand):
             self.stdout.flush()
             with suppress(KeyboardInterrupt):
                 if workers > 1:
-                    supervise(config, listener, workers)
+                    from casino.server.workers import Supervisor  # From the scale extra.
+
+                    Supervisor(config, listener, workers).run()
                 else:
                     uvicorn.Server(config).run([listener])
 
@@ -91,6 +93,8 @@ def _check_services(workers: int) -> None:
         )
     if workers > 1 and not hasattr(os, "fork"):
         raise CommandError("This system cannot fork workers. Start several servers instead.")
+    if workers > 1 and not find_spec("uvicorn_worker"):
+        raise CommandError('Several workers need the scale extra: pip install ".[scale]"')
 
 
 def _share_metrics(listener: socket.socket) -> None:
@@ -121,7 +125,7 @@ def _load() -> uvicorn.Config:
     config.load()
     # Before the first request, and before any worker is forked, so that they share all of this.
     get_resolver().url_patterns  # noqa: B018
-    garbage.settle()
+    garbage.freeze()
     return config
 
 

@@ -1,0 +1,39 @@
+"""Starts the hub, the clock and the jobs with the server, and stops them with it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from casino.base.metrics import meters
+from casino.server.garbage import Collector
+from tables.grading.queue import grade_rounds
+from tables.jobs.housekeeping import tidy_up
+from tables.jobs.runner import Job
+from tables.live.clock import Clock
+from tables.live.hub import get_hub
+
+Scope = dict[str, Any]
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+JOBS = [
+    Job(tidy_up, every_seconds=3600),
+    Job(grade_rounds, every_seconds=2),
+    Job(Collector().collect_if_grown, every_seconds=10),
+]
+
+
+async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
+    await receive()
+    meters()  # Made once, before several threads can ask at the same moment.
+    hub, clock = get_hub(), Clock()
+    scope["state"]["clock"], hub.on_deadline = clock, clock.expect
+    for run in (clock.run, *(job.run for job in JOBS)):
+        hub.start(run())
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    for task in hub.tasks:
+        task.cancel()
+    await asyncio.wait(hub.tasks, timeout=2)
+    await send({"type": "lifespan.shutdown.complete"})

@@ -1,0 +1,199 @@
+"""A scene as HTML. Pages, sockets and the answers to posts share this.
+
+This runs on every move, so each part is cached by its value and only what changed is rendered.
+"""
+
+import re
+import time
+from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
+from typing import Any
+
+from django.template.loader import get_template
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+
+from casino.rules.cards import Card, Total
+from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
+from casino.rules.options import Rules
+from casino.rules.payouts import INSURANCE_COSTS, share
+from tables.felt.scene import Controls, Felt, Place, Purse, Scene
+from tables.play.state import Phase
+from tables.play.talk import PHRASES
+
+_INDENT = re.compile(r"\n\s*")
+_ROUND_PLACE = "\0"
+# Escaped text cannot contain this, so a player's name is never mistaken for it.
+_TOKEN_PLACE = "<!--csrf-->"
+
+
+class Frames:
+    """Renders the felt once for each language, however many watch."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._felts: dict[tuple[str, bool], str] = {}
+        self._rest: dict[tuple[str, int | None, Purse | None], list[str]] = {}
+
+    def frame(self, language: str, player_id: int | None, purse: Purse | None, token: str) -> str:
+        """`token` is the viewer's CSRF input, as `token_input` makes it."""
+        seated = player_id if player_id in self.scene.controls else None
+        rest = self._rest.get((language, seated, purse))
+        if rest is None:
+            controls = self.scene.controls[seated] if seated else self.scene.watching
+            with _in_language(language):
+                html = f"{render_controls(controls)}{render_purse(purse)}"
+            rest = self._rest[language, seated, purse] = html.split(_TOKEN_PLACE)
+        return self._wrap(player_id, self._felt(language, True), token.join(rest))
+
+    def felt_only(self, language: str) -> str:
+        return self._wrap(None, self._felt(language, False), "")
+
+    def _felt(self, language: str, hooks: bool) -> str:
+        if (language, hooks) not in self._felts:
+            with _in_language(language):
+                self._felts[language, hooks] = render_felt(self.scene.felt, hooks)
+        return self._felts[language, hooks]
+
+    def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
+        return (
+            f'<div id="frame" data-at="{self.scene.felt.version}" data-viewer="{player_id or ""}" '
+            f'data-now="{now_ms()}">{felt}{rest}</div>'
+        )
+
+
+def now_ms() -> int:
+    return int(time.time() * 1000)
+
+
+def token_input(token: str) -> str:
+    return f'<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
+
+
+def with_token(html: str, token: str) -> SafeString:
+    return mark_safe(html.replace(_TOKEN_PLACE, token_input(token)))
+
+
+def _in_language(language: str) -> AbstractContextManager[None]:
+    # Switching costs more than the cached rendering that it would surround.
+    already = translation.get_language() == language
+    return nullcontext() if already else translation.override(language)
+
+
+def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
+    """Without `hooks` the felt is only a picture, for the lobby and for replays."""
+    language, spread, past = get_language(), felt.spread, felt.past
+    live = hooks and not past
+    deciding = [place.name for place in spread.places if place.deciding]
+    turn = deciding[0] if deciding and felt.phase is Phase.HANDS else ""
+    seated = any(place.taken for place in spread.places)
+    places = "".join(
+        _place(place, _has_room(place, spread.places), past, hooks, language)
+        for place in spread.places
+    )
+    return format_html(
+        '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol></div>',
+        felt.phase,
+        spread.number,
+        mark_safe(' class="past"' if past else ""),
+        _hooks(felt) if hooks else "",
+        _lettering(felt.rules, felt.min_stake, felt.max_stake, language),
+        _call(felt.phase, felt.status, felt.notice, turn, seated, language),
+        _dealer(spread.dealer, spread.hole, spread.dealer_total, live, language),
+        mark_safe(places),
+    )
+
+
+def render_controls(controls: Controls) -> SafeString:
+    """The caller puts the viewer's token in place of `<!--csrf-->`."""
+    # Apart from the round's id, a seat's controls repeat from round to round.
+    html = _controls(controls._replace(round_id=_ROUND_PLACE), get_language())
+    return mark_safe(html.replace(_ROUND_PLACE, controls.round_id))
+
+
+def render_purse(purse: Purse | None) -> SafeString:
+    return _purse(purse, get_language())
+
+
+def _render(part: str, **context: Any) -> SafeString:
+    return mark_safe(_INDENT.sub("", get_template(f"tables/frame/{part}.html").render(context)))
+
+
+def _hooks(felt: Felt) -> SafeString:
+    return format_html(
+        ' data-round="{}" data-commitment="{}" data-version="{}" data-number="{}"'
+        ' data-decks="{}" data-deadline="{}" data-seconds="{}"',
+        felt.round_id,
+        felt.commitment,
+        felt.version,
+        felt.number,
+        felt.rules.decks,
+        felt.deadline,
+        felt.seconds,
+    )
+
+
+def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
+    """Whether split hands can lie side by side, over neighbouring places with no cards."""
+    if len(place.hands) < 2 or (len(places) > 1 and place in (places[0], places[-1])):
+        return False
+    return all(
+        len(other.hands) < abs(other.number - place.number)
+        for other in places
+        if abs(other.number - place.number) in (1, 2)
+    )
+
+
+@lru_cache(maxsize=256)
+def _lettering(rules: Rules, min_stake: int, max_stake: int, language: str) -> SafeString:
+    return _render("lettering", rules=rules, min_stake=min_stake, max_stake=max_stake)
+
+
+@lru_cache(maxsize=1024)
+def _call(
+    phase: Phase, status: str, notice: str, name: str, seated: bool, language: str
+) -> SafeString:
+    notice = " ".join(notice.split())
+    return _render("call", phase=phase, status=status, notice=notice, name=name, seated=seated)
+
+
+@lru_cache(maxsize=1024)
+def _dealer(
+    cards: tuple[Card, ...], hole: bool, total: Total | None, live: bool, language: str
+) -> SafeString:
+    return _render("dealer", cards=cards, hole=hole, total=total, live=live)
+
+
+@lru_cache(maxsize=2048)
+def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> SafeString:
+    in_play = place.hands and not past
+    return _render(
+        "place",
+        place=place,
+        wide=wide,
+        split=len(place.hands) > 1,
+        staked=sum(hand.stake for hand in place.hands) if in_play else place.stake,
+        said=PHRASES.get(place.said),
+        hooks=hooks,
+        live=hooks and not past,
+    )
+
+
+@lru_cache(maxsize=2048)
+def _controls(controls: Controls, language: str) -> SafeString:
+    return _render(
+        "controls",
+        controls=controls,
+        moves=INSURANCE_MOVES if controls.insuring and controls.moves else HAND_MOVES,
+        premium=share(controls.stake, INSURANCE_COSTS),
+        opening_stake=min(max(controls.last_stake, controls.min_stake), controls.max_stake),
+        loss=-(controls.net or 0),
+        mistakes_cost=sum(mistake.cost for mistake in controls.mistakes),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _purse(purse: Purse | None, language: str) -> SafeString:
+    return _render("purse", purse=purse)

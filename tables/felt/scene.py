@@ -1,0 +1,138 @@
+"""A table as a viewer may see it. Templates get these values and nothing else.
+
+There is no field for the hole card, the shoe or the server seed. All are hashable, so that
+what has not changed since the last frame is not rendered again.
+"""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from casino.rules.cards import Card, Total
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from casino.rules.payouts import Bonus, Outcome
+from tables.play.state import Phase
+
+
+class ShownHand(NamedTuple):
+    cards: tuple[Card, ...]
+    total: Total
+    stake: int
+    doubled: bool = False
+    active: bool = False
+    # Known early where the dealer cannot change it: bust, surrender and blackjack.
+    outcome: Outcome | None = None
+    bonus: Bonus | None = None
+    net: int | None = None
+
+
+class Place(NamedTuple):
+    """One of the places on the arc, free or taken."""
+
+    number: int
+    taken: bool = False
+    name: str = ""
+    bot: bool = False
+    stake: int = 0  # The first stake in this round.
+    insurance: int = 0
+    hands: tuple[ShownHand, ...] = ()
+    net: int | None = None  # With the result.
+    deciding: bool = False
+    away: bool = False
+    leaving: bool = False
+    said: str = ""  # A key of `tables.play.talk.PHRASES`, for a few seconds.
+    said_at: int = 0  # Milliseconds since the epoch.
+
+
+class Spread(NamedTuple):
+    """The cards and chips of one round, as far as they have been shown."""
+
+    round_id: str
+    number: int
+    dealer: tuple[Card, ...]
+    hole: bool  # Whether a card lies face down beside them.
+    dealer_total: Total | None
+    places: tuple[Place, ...]
+
+
+class Felt(NamedTuple):
+    """What everyone at a table sees."""
+
+    slug: str
+    version: int
+    round_id: str
+    number: int
+    commitment: str
+    phase: Phase
+    rules: Rules
+    min_stake: int
+    max_stake: int
+    # While bets are taken this may be the last round's, left on show; see `past`.
+    spread: Spread
+    deadline: int = 0  # Of the countdown, in milliseconds since the epoch; 0 for none.
+    seconds: int = 0  # The countdown's full length.
+    status: str = "open"  # Or paused, or closed.
+    notice: str = ""  # From staff, while the room is paused.
+
+    @property
+    def past(self) -> bool:
+        return self.spread.round_id != self.round_id
+
+
+class Hint(NamedTuple):
+    move: Move
+    worth: int  # Expected profit, in hundredths of a chip.
+    best: bool
+
+
+class ShownMistake(NamedTuple):
+    cards: tuple[Card, ...]
+    upcard: Card
+    played: Move
+    best: Move
+    cost: int
+
+
+class Controls(NamedTuple):
+    """What one viewer can do now. Everyone without a seat shares one value."""
+
+    slug: str
+    seat: int = 0  # 0 for a watcher.
+    free_seats: tuple[int, ...] = ()  # Those that a watcher may take.
+    round_id: str = ""
+    decision: int = 0  # How many moves this seat has made in the round.
+    can_bet: bool = False
+    min_stake: int = 0
+    max_stake: int = 0
+    stake: int = 0  # In this round.
+    last_stake: int = 0
+    net: int | None = None  # While the result is on show.
+    insuring: bool = False  # Whether the moves on offer are the answers to insurance.
+    moves: tuple[Move, ...] = ()
+    plans: tuple[Move, ...] = ()  # First moves that can be chosen ahead.
+    planned: Move | None = None
+    short: bool = False  # Bets are open, but the balance is below the lowest stake.
+    can_refill: bool = False
+    away: bool = False
+    leaving: bool = False
+    hints_on: bool = False
+    hints: tuple[Hint, ...] = ()
+    calculating: bool = False  # A hint is wanted, but the coach is not ready.
+    mistakes: tuple[ShownMistake, ...] = ()  # In the round that has just finished.
+
+
+class Purse(NamedTuple):
+    name: str
+    balance: int
+    visit_started_at: datetime | None = None
+    visit_net: int = 0
+
+
+class Scene(NamedTuple):
+    """One version of a table, for every viewer. The dictionaries are by player id."""
+
+    felt: Felt
+    watching: Controls
+    controls: dict[int, Controls]
+    purses: dict[int, Purse]
+    has_bots: bool

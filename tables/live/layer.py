@@ -1,0 +1,86 @@
+"""This process's one channel on the Channels layer.
+
+Only small messages cross it, and any of them may be lost: the hub resyncs from the database.
+"""
+
+import asyncio
+import logging
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from channels.layers import get_channel_layer
+
+logger = logging.getLogger(__name__)
+
+Message = dict[str, Any]
+ROOM = "room"
+_RENEW_SECONDS = 3600  # The in-memory layer forgets a group after a day.
+_TIMEOUT_SECONDS = 3
+_SILENCE_SECONDS = 6
+
+
+class LayerClient:
+    def __init__(self, on_message: Callable[[Message], None]) -> None:
+        self.worker = uuid.uuid4().hex
+        self.down = False  # From a failure until a message next comes through.
+        self._on_message = on_message
+        self._layer: Any = get_channel_layer()
+        self._groups = {ROOM}
+        self._unsent: dict[tuple[str, object], Message] = {}
+        self._work = asyncio.Event()
+        self._heard_at = 0.0
+
+    def subscribe(self, groups: Iterable[str]) -> None:
+        self._groups = {ROOM, *groups}
+        self._work.set()
+
+    def send(self, group: str, message: Message, about: object = None) -> None:
+        """A later message about the same thing replaces one that has not gone yet."""
+        self._unsent[group, about] = message | {"worker": self.worker}
+        self._work.set()
+
+    async def run(self) -> None:
+        """Until the layer fails."""
+        try:
+            channel = await asyncio.wait_for(self._layer.new_channel(), _TIMEOUT_SECONDS)
+            self._heard_at = time.monotonic()
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._receive(channel))
+                tasks.create_task(self._send(channel))
+        except Exception as error:
+            cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+            logger.warning("The channel layer is out of reach; trying again: %r", cause)
+        self.down = True
+        with suppress(Exception):
+            await asyncio.wait_for(self._layer.flush(), _TIMEOUT_SECONDS)
+
+    async def _receive(self, channel: str) -> None:
+        while True:
+            message = await self._layer.receive(channel)
+            self.down, self._heard_at = False, time.monotonic()
+            self._on_message(message)
+
+    async def _send(self, channel: str) -> None:
+        joined, renewed = set[str](), time.monotonic()
+        # The hub reports every second, and the layer echoes it unless the subscription has died.
+        while time.monotonic() - self._heard_at < _SILENCE_SECONDS:
+            self._work.clear()
+            before, joined, unsent, self._unsent = joined, self._groups, self._unsent, {}
+            new = joined - before
+            if time.monotonic() - renewed > _RENEW_SECONDS:
+                new, renewed = joined, time.monotonic()
+            await _all(self._layer.group_discard(group, channel) for group in before - joined)
+            await _all(self._layer.group_add(group, channel) for group in new)
+            await _all(self._layer.group_send(key[0], each) for key, each in unsent.items())
+            await self._work.wait()
+        raise TimeoutError("nothing comes back from it")
+
+
+async def _all(calls: Iterable[Any]) -> None:
+    """Together, because one after another each would wait for a turn of a busy event loop."""
+    if started := list(calls):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
+            await asyncio.gather(*started)

@@ -1,0 +1,1 @@
+"""The list of public tables, private tables, and the leaderboard."""

@@ -1,0 +1,127 @@
+"""What the lobby lists. Private tables, and who sits at them, are never read here."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from casino.coach.store import coach_for
+from casino.rules.options import Rules
+from casino.rules.payouts import BONUS_PAYS, Bonus
+from casino.rules.words import BONUSES, odds
+from tables.models import Bet, Room, RuleSet, Seat, Table
+
+HEADLINES = 5
+
+
+class Sitter(NamedTuple):
+    name: str
+    bot: bool
+    playing: bool  # Has bet here, and is not just holding the seat.
+
+
+class ListedTable(NamedTuple):
+    slug: str
+    name: str
+    min_stake: int
+    max_stake: int
+    rule_set: RuleSet
+    edge: float | None  # In per cent; None while the coach is calculating.
+    paused: bool
+    seats: tuple[Sitter | None, ...]
+    watchers: int
+
+    @property
+    def free(self) -> int:
+        return self.seats.count(None)
+
+    @property
+    def empty(self) -> bool:
+        return not any(self.seats)
+
+    @property
+    def people(self) -> int:
+        return sum(1 for sitter in self.seats if sitter and sitter.playing and not sitter.bot)
+
+    @property
+    def has_bots(self) -> bool:
+        return any(sitter and sitter.bot for sitter in self.seats)
+
+
+class Headline(NamedTuple):
+    round_id: str
+    player: str
+    table: str
+    bonus: Bonus
+    net: int
+
+    @property
+    def words(self) -> str:
+        return str(BONUSES[self.bonus])
+
+    @property
+    def odds(self) -> str:
+        return odds(BONUS_PAYS[self.bonus])
+
+
+class Listing(NamedTuple):
+    tables: tuple[ListedTable, ...]
+    headlines: tuple[Headline, ...]
+    paused: bool
+    notice: str
+
+    @property
+    def featured(self) -> ListedTable | None:
+        """The busiest table; with no one playing, the one where the bots do."""
+        playing = (table for table in self.tables if not table.paused)
+        return max(playing, key=lambda table: (table.people, table.has_bots), default=None)
+
+    @property
+    def suggested(self) -> ListedTable | None:
+        """For a newcomer: the lowest stakes, and then the best company."""
+        free = (table for table in self.tables if table.free and not table.paused)
+        return min(free, key=lambda table: (table.min_stake, -table.people), default=None)
+
+
+def listing(watching: Callable[[str], int]) -> Listing:
+    """`watching` counts a table's watchers, by its slug."""
+    room = Room.objects.get()
+    rule_sets = RuleSet.objects.in_bulk()
+    sitters: dict[int, dict[int, Sitter]] = defaultdict(dict)
+    seats = Seat.objects.filter(table__private=False)
+    for table_id, number, name, bot, last_stake in seats.values_list(
+        "table_id", "number", "player__username", "player__is_bot", "last_stake"
+    ):
+        sitters[table_id][number] = Sitter(name, bot, playing=last_stake > 0)
+    rows = Table.objects.public().order_by("pk")
+    fields = ("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count")
+    tables = list(rows.values_list(*fields, named=True))
+    edges = {pk: edge_of(rule_sets[pk].rules) for pk in {table.rule_set_id for table in tables}}
+    listed = tuple(
+        ListedTable(
+            table.slug,
+            table.name,
+            table.min_stake,
+            table.max_stake,
+            rule_sets[table.rule_set_id],
+            edges[table.rule_set_id],
+            paused=room.paused or table.status == Table.Status.PAUSED,
+            seats=tuple(sitters[table.id].get(n) for n in range(1, table.seat_count + 1)),
+            watchers=watching(table.slug),
+        )
+        for table in tables
+    )
+    return Listing(listed, _headlines(), room.paused, room.notice)
+
+
+def edge_of(rules: Rules) -> float | None:
+    coach = coach_for(rules)
+    return coach and 100 * coach.house_edge
+
+
+def _headlines() -> tuple[Headline, ...]:
+    bets = Bet.objects.filter(headline=True, player__is_active=True).order_by("-finished_at")
+    rows = bets.values_list("round_id", "player__username", "round__table__name", "bonus", "net")
+    return tuple(
+        Headline(str(round_id), player, table, Bonus(bonus), net or 0)
+        for round_id, player, table, bonus, net in rows[:HEADLINES]
+    )

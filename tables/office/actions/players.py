@@ -1,0 +1,219 @@
+import uuid
+from typing import Any
+
+from axes.utils import reset as unlock
+from django import forms
+from django.contrib.auth import password_validation
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.base.amounts import ChipsField, show_chips
+from casino.ledger.models import Transfer
+from casino.ledger.transfers import NotEnoughChips, lock_wallets, transfer
+from casino.players.models import Player
+from casino.players.names import clean_name, name_key
+from casino.rules.game import CHIP
+from tables.live import changes, hub
+from tables.models import Bet, Table
+from tables.office.actions.base import StaffAction
+from tables.office.models import Entry
+
+LARGEST_ADJUSTMENT = 10_000_000 * CHIP
+NAME_TAKEN = _("Someone else has that name, or one too like it.")
+
+
+def free_name(typed: str, but: Player | None = None) -> str:
+    name = clean_name(typed)
+    if Player.objects.name_taken(name, but=but):
+        raise ValidationError(NAME_TAKEN)
+    return name
+
+
+class NewPassword(forms.Form):
+    password = forms.CharField(
+        label=_("New password"),
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+        validators=[password_validation.validate_password],
+    )
+    again = forms.CharField(
+        label=_("The same again"),
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise ValidationError(gettext("The two passwords differ."))
+
+
+class PlayerAction(StaffAction[Player]):
+    permission = "players.change_player"
+
+    def conflict(self) -> str:
+        if self.target.pk == self.staff.pk:
+            return gettext("This is your own account, so a colleague must do this.")
+        if (self.target.is_staff or self.target.is_superuser) and not self.staff.is_superuser:
+            return gettext("Only a superuser can change a member of staff.")
+        return ""
+
+    def obstacle(self) -> str:
+        if not self.target.is_active:
+            return gettext("This account has been deleted.")
+        return gettext("House bots look after themselves.") if self.target.is_bot else ""
+
+    def change(self, player: Player) -> None:
+        raise NotImplementedError
+
+    def tell_tables(self) -> None:
+        changes.refresh_seats(self.target.pk)
+
+    def perform(self) -> None:
+        # The wallet's lock is also what tables take before they read or seat a player.
+        with transaction.atomic():
+            lock_wallets([self.target.wallet_id])
+            self.check_again(Player.objects.select_related("wallet").get(pk=self.target.pk))
+            self.change(self.target)
+            # Afterwards, since a table is locked before its wallets.
+            transaction.on_commit(self.tell_tables, robust=True)
+
+    def reconnect(self) -> None:
+        transaction.on_commit(lambda: hub.reconnect(self.target.pk))
+
+
+class Adjust(PlayerAction):
+    slug, action, permission = "adjust", Entry.Action.ADJUST, "office.adjust_chips"
+    label = _("Adjust chips")
+    explanation = _("This adds a transfer to the player's statement. Earlier ones never change.")
+    done = _("The chips are adjusted.")
+
+    amount = ChipsField(
+        label=_("Chips to add"),
+        whole=False,
+        help_text=_("Put a minus in front to take chips away, such as -50."),
+        widget=forms.TextInput(attrs={"autocomplete": "off"}),
+    )
+    once = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+
+    def subject(self) -> str:
+        facts = {"name": self.target, "balance": show_chips(self.target.wallet.balance)}
+        return gettext("%(name)s, whose balance is %(balance)s") % facts
+
+    def clean_amount(self) -> Any:
+        if not 0 < abs(self.cleaned_data["amount"]) <= LARGEST_ADJUSTMENT:
+            raise ValidationError(
+                gettext("Add or take more than 0 chips, and at most %(most)s.")
+                % {"most": show_chips(LARGEST_ADJUSTMENT)}
+            )
+        return self.cleaned_data["amount"]
+
+    def change(self, player: Player) -> None:
+        amount = self.cleaned_data["amount"]
+        key = f"wallet/{player.wallet_id}/adjustment/{self.cleaned_data['once']}"
+        if Transfer.objects.filter(key=key).exists():
+            raise ValidationError(
+                gettext(
+                    "This form was sent before, and that adjustment stands. "
+                    "To make another, start again from the player's page."
+                )
+            )
+        try:
+            balance = transfer(player.wallet_id, amount, Transfer.Kind.ADJUSTMENT, key)
+        except NotEnoughChips:
+            words = gettext("That is more than the player has.")
+            raise ValidationError({"amount": words}) from None
+        self.note({"balance": balance - amount}, {"balance": balance}, player=player)
+
+
+class Rename(PlayerAction):
+    slug, action = "rename", Entry.Action.RENAME
+    label = _("Rename")
+    explanation = _("The new name shows at once, and is the one to sign in with from now on.")
+    done = _("The player is renamed.")
+
+    name = forms.CharField(label=_("New name"))
+
+    def clean_name(self) -> str:
+        name = free_name(self.cleaned_data["name"], but=self.target)
+        if name == self.target.username:
+            raise ValidationError(gettext("That is the player's name already."))
+        return name
+
+    def change(self, player: Player) -> None:
+        name = self.cleaned_data["name"]
+        try:
+            Player.objects.filter(pk=player.pk).update(username=name, name_key=name_key(name))
+        except IntegrityError:
+            raise ValidationError({"name": NAME_TAKEN}) from None
+        self.note({"username": player.username}, {"username": name}, player=player)
+
+
+class ResetPassword(NewPassword, PlayerAction):
+    slug, action = "password", Entry.Action.RESET_PASSWORD
+    label = _("Reset the password")
+    explanation = _(
+        "The player is signed out everywhere. Give them the new password, and ask them to "
+        "change it. The log does not keep it."
+    )
+    done = _("The password is reset.")
+
+    def obstacle(self) -> str:
+        guest = gettext("A guest has no password to reset.") if self.target.is_guest else ""
+        return super().obstacle() or guest
+
+    def change(self, player: Player) -> None:
+        player.set_password(self.cleaned_data["password"])
+        player.save(update_fields=["password"])
+        # Whoever forgot a password has often been locked out by guessing.
+        unlock(username=player.name_key)
+        self.note({"password": "old"}, {"password": "new"}, player=player)
+        self.reconnect()
+
+
+class Suspend(PlayerAction):
+    slug, action = "suspend", Entry.Action.SUSPEND
+    label = _("Suspend")
+    explanation = _(
+        "The player leaves every seat at once, and cannot sit down again. A hand in play is "
+        "stood and paid. They keep their chips."
+    )
+    done = _("The player is suspended.")
+    drastic = True
+
+    def conflict(self) -> str:
+        # Their hand would be stood, which changes the cards that the rest of the table gets.
+        tables = Table.objects.filter(seats__player=self.target)
+        mine = Bet.objects.filter(round__in=tables.values("round"), player=self.staff)
+        if super().conflict() or not mine.filter(finished_at=None).exists():
+            return super().conflict()
+        return gettext("You have a stake at this player's table, so a colleague must do this.")
+
+    def obstacle(self) -> str:
+        already = gettext("The player is suspended already.") if self.target.suspended else ""
+        return super().obstacle() or already
+
+    def change(self, player: Player) -> None:
+        Player.objects.filter(pk=player.pk).update(suspended=True)
+        self.note({"suspended": False}, {"suspended": True}, player=player)
+        self.reconnect()
+
+    def tell_tables(self) -> None:
+        changes.leave_all(self.target.pk)
+
+
+class Reinstate(PlayerAction):
+    slug, action = "reinstate", Entry.Action.REINSTATE
+    label = _("Lift the suspension")
+    explanation = _("The player can sit down and play again.")
+    done = _("The suspension is lifted.")
+
+    def obstacle(self) -> str:
+        free = "" if self.target.suspended else gettext("The player is not suspended.")
+        return super().obstacle() or free
+
+    def change(self, player: Player) -> None:
+        Player.objects.filter(pk=player.pk).update(suspended=False)
+        self.note({"suspended": True}, {"suspended": False}, player=player)
+        self.reconnect()

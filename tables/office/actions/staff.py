@@ -1,0 +1,71 @@
+"""Only a superuser decides who is staff. No permission stands in for that."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.players.models import Player
+from tables.office.actions.base import StaffAction
+from tables.office.actions.players import NAME_TAKEN, NewPassword, PlayerAction, free_name
+from tables.office.models import Entry
+from tables.office.roles import Role, give_role, role_of
+
+_ROLES = _(
+    "Floor runs tables and seats. A Manager also handles chips, voids, rule sets and players. "
+    "A superuser also decides who is staff."
+)
+
+
+class SetRole(PlayerAction):
+    slug, action = "role", Entry.Action.SET_ROLE
+    label = _("Change the role")
+    explanation = _ROLES
+    done = _("The role is changed.")
+
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=forms.RadioSelect)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        return role_of(self.target) if field_name == "role" else None
+
+    def permitted(self) -> bool:
+        return self.staff.is_superuser
+
+    def obstacle(self) -> str:
+        guest = self.target.is_guest and not self.target.is_staff
+        return super().obstacle() or (gettext("A guest cannot be staff.") if guest else "")
+
+    def change(self, player: Player) -> None:
+        before, after = role_of(player), self.cleaned_data["role"]
+        give_role(player, after)
+        self.note({"role": before}, {"role": after}, player=player)
+
+
+class AddStaff(NewPassword, StaffAction[None]):
+    slug, action = "add", Entry.Action.ADD_STAFF
+    label = _("Add a member of staff")
+    explanation = _ROLES
+    done = _("The new member of staff can sign in.")
+    field_order = ["name", "role"]
+
+    name = forms.CharField(label=_("Name"))
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices[1:], widget=forms.RadioSelect)
+
+    def permitted(self) -> bool:
+        return self.staff.is_superuser
+
+    def clean_name(self) -> str:
+        return free_name(self.cleaned_data["name"])
+
+    @transaction.atomic
+    def perform(self) -> None:
+        asked = self.cleaned_data
+        try:
+            player = Player.objects.create_user(asked["name"], asked["password"])
+        except IntegrityError:
+            raise ValidationError({"name": NAME_TAKEN}) from None
+        give_role(player, asked["role"])
+        self.note({}, {"role": asked["role"]}, player=player)

@@ -1,0 +1,150 @@
+from typing import ClassVar
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from casino.ledger.models import Transfer
+from tables.live.changes import change_table
+from tables.models import Bet, Round, Seat, Table
+from tables.office import columns
+from tables.office.actions.base import StaffAction
+from tables.office.models import Entry
+from tables.play import rounds, seating
+from tables.play.refusals import Refused
+from tables.play.state import TableState
+
+
+class _SetStatus(StaffAction[Table]):
+    permission = "tables.change_table"
+    status: ClassVar[Table.Status]
+
+    def perform(self) -> None:
+        def change(state: TableState) -> None:
+            table = state.table
+            self.check_again(table)
+            self.note({"status": table.status}, {"status": self.status}, table=table)
+            # A private table that has gone unused would close itself again at once.
+            state.change(table, status=self.status, used_at=state.now)
+
+        change_table(self.target.slug, change)
+
+
+class Pause(_SetStatus):
+    slug, action, status = "pause", Entry.Action.PAUSE_TABLE, Table.Status.PAUSED
+    label = _("Pause the table")
+    explanation = _(
+        "A round that has been dealt is played to its end. Other stakes go back, and no new "
+        "bets are taken. Players may stay seated."
+    )
+    done = _("The table is paused.")
+
+    def obstacle(self) -> str:
+        is_open = self.target.status == Table.Status.OPEN
+        return "" if is_open else gettext("Only an open table can be paused.")
+
+
+class Reopen(_SetStatus):
+    slug, action, status = "reopen", Entry.Action.OPEN_TABLE, Table.Status.OPEN
+    label = _("Reopen the table")
+    explanation = _("The table takes bets again, unless the whole room is paused.")
+    done = _("The table is open.")
+
+    def obstacle(self) -> str:
+        return gettext("The table is open already.") if self.target.status == self.status else ""
+
+
+class Close(_SetStatus):
+    slug, action, status = "close", Entry.Action.CLOSE_TABLE, Table.Status.CLOSED
+    label = _("Close the table")
+    explanation = _(
+        "A round that has been dealt is played to its end. Other stakes go back, every seat is "
+        "freed, and the table leaves the lobby. You can reopen it later."
+    )
+    done = _("The table is closed. A round in play finishes first.")
+    drastic = True
+
+    def obstacle(self) -> str:
+        return gettext("The table is closed already.") if self.target.status == self.status else ""
+
+
+class FreeSeat(StaffAction[Seat]):
+    slug, action, permission = "free", Entry.Action.FREE_SEAT, "office.free_seat"
+    label = _("Free the seat")
+    explanation = _(
+        "A stake that has not been dealt to goes back. A hand in play is stood and paid, and "
+        "the seat is free when that round ends."
+    )
+    done = _("The player leaves the seat.")
+
+    def subject(self) -> str:
+        seat = self.target
+        return f"{columns.title(seat.table)} · {seat} · {seat.player}"
+
+    def conflict(self) -> str:
+        # Standing someone else's hand changes which cards the rest of the table gets.
+        return _own_round(self.staff.pk, self.target.table.round)
+
+    def obstacle(self) -> str:
+        if self.target.player.is_bot:
+            return gettext("To remove a house bot, lower the table's number of bots.")
+        return gettext("The player is leaving already.") if self.target.leaving else ""
+
+    def perform(self) -> None:
+        def change(state: TableState) -> None:
+            seat = state.seats.get(self.target.number)
+            if seat is None or seat.pk != self.target.pk:
+                raise ValidationError(gettext("That player has left the seat already."))
+            seat.table = state.table
+            self.check_again(seat)
+            seating.leave(state, seat)
+            self.note({"seat": seat.number}, {"seat": None}, table=state.table, player=seat.player)
+
+        change_table(self.target.table.slug, change)
+
+
+class Void(StaffAction[Round]):
+    slug, action, permission = "void", Entry.Action.VOID, "office.void_round"
+    label = _("Void the round")
+    explanation = _(
+        "Every stake, double and insurance goes back, and the round's seed is made public. "
+        "This cannot be undone."
+    )
+    done = _("The round is voided, and every stake is returned.")
+    drastic = True
+
+    def subject(self) -> str:
+        return f"{columns.title(self.target.table)} · {self.target}"
+
+    def conflict(self) -> str:
+        return _own_round(self.staff.pk, self.target)
+
+    def obstacle(self) -> str:
+        if self.target.finished:
+            return Refused("already_finished").message
+        return Refused("hole_card_shown").message if self.target.shown > 1 else ""
+
+    def perform(self) -> None:
+        def change(state: TableState) -> None:
+            round_ = state.round
+            if round_.pk != self.target.pk:
+                raise Refused("already_finished")
+            round_.table = state.table
+            self.check_again(round_)
+            status = round_.status
+            staked = -sum(each.amount for each in Transfer.objects.filter(cause=round_.pk))
+            rounds.void(state)
+            self.note(
+                {"status": status, "in_play": staked},
+                {"status": round_.status, "in_play": 0},
+                table=state.table,
+                round=round_,
+            )
+
+        change_table(self.target.table.slug, change)
+
+
+def _own_round(staff_id: int, round_: Round | None) -> str:
+    if round_ and Bet.objects.filter(round=round_, player=staff_id, finished_at=None).exists():
+        return gettext("You have a stake in this round, so a colleague must do this.")
+    return ""

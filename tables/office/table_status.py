@@ -1,0 +1,50 @@
+"""How each table is doing, read from its row alone, so that a broken one can still be listed."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from tables.models import Round, Seat, Table
+from tables.office.columns import badge
+
+# The clock is never more than a moment late while it runs.
+OVERDUE = timedelta(seconds=30)
+
+
+def with_people(tables: QuerySet[Table]) -> QuerySet[Table]:
+    seats = Seat.objects.filter(table=OuterRef("pk"), player__is_bot=False)
+    count = Subquery(seats.values("table").annotate(n=Count("pk")).values("n"))
+    return tables.select_related("room", "round", "rule_set").annotate(people=Coalesce(count, 0))
+
+
+def stuck() -> Q:
+    return Q(failing_since__isnull=False) | Q(deadline__lt=timezone.now() - OVERDUE)
+
+
+def stuck_since(table: Table) -> datetime | None:
+    overdue = table.deadline and table.deadline < timezone.now() - OVERDUE
+    return table.failing_since or (table.deadline if overdue else None)
+
+
+def status(table: Table) -> str:
+    if stuck_since(table):
+        return badge(gettext("Stuck"), "red")
+    if table.status == Table.Status.OPEN and table.room.paused:
+        return badge(gettext("Room paused"), "gold")
+    tones: dict[str, str] = {Table.Status.OPEN: "good", Table.Status.PAUSED: "gold"}
+    return badge(table.get_status_display(), tones.get(table.status, ""))
+
+
+def phase(table: Table) -> str:
+    round_ = table.round
+    if round_ is None or (round_.finished and table.status == Table.Status.CLOSED):
+        return ""
+    if round_.finished:
+        return gettext("Showing the result")
+    if round_.status == Round.Status.PLAYING:
+        return gettext("Dealer's turn") if round_.shown > 1 else gettext("Hands in play")
+    taking_bets = table.status == Table.Status.OPEN and not table.room.paused
+    return gettext("Taking bets") if taking_bets else gettext("Between rounds")

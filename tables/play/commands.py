@@ -1,0 +1,102 @@
+"""What a player can ask of a table, whichever way the request came."""
+
+from typing import NamedTuple, assert_never
+
+from casino.players.models import Player
+from casino.rules.moves import Move
+from tables.models import Seat
+from tables.play import betting, decisions, refills, seating, talk
+from tables.play.refusals import Refused
+from tables.play.state import TableState
+from tables.play.step import step
+
+
+class Sit(NamedTuple):
+    number: int | None = None
+
+
+class Leave(NamedTuple):
+    pass
+
+
+class Stay(NamedTuple):
+    """Back after a time-out, or no longer leaving."""
+
+
+class PlaceBet(NamedTuple):
+    round_id: str
+    stake: int
+    seed: str = ""
+
+
+class Decide(NamedTuple):
+    round_id: str
+    decision: int | None  # How many moves the seat had made, so that a resent one is refused.
+    move: Move
+
+
+class Plan(NamedTuple):
+    round_id: str
+    move: Move | None
+
+
+class Refill(NamedTuple):
+    pass
+
+
+class Say(NamedTuple):
+    phrase: str
+
+
+class SwitchHints(NamedTuple):
+    on: bool
+
+
+class Unreadable(NamedTuple):
+    """A request with a bad value. A player who has no seat is told of that instead."""
+
+    refusal: Refused
+
+
+_Seated = Leave | Stay | PlaceBet | Decide | Plan | Refill | Say | SwitchHints | Unreadable
+Command = Sit | _Seated
+
+
+def perform(slug: str, player: Player, command: Command) -> TableState:
+    def change(state: TableState) -> None:
+        seat = state.seat_of(player.pk)
+        if isinstance(command, Sit):
+            seating.sit(state, player, command.number)
+        elif (seat.player if seat else player).suspended:
+            raise Refused("suspended")
+        elif seat is None:
+            raise Refused("not_seated")
+        else:
+            _apply(state, seat, command)
+        state.change(state.table, quietly=True, used_at=state.now)
+
+    return step(slug, change, player.wallet_id)
+
+
+def _apply(state: TableState, seat: Seat, command: _Seated) -> None:
+    match command:
+        case Leave():
+            seating.leave(state, seat)
+        case Stay():
+            state.change(seat, away=False, leaving=False)
+        case PlaceBet(round_id, stake, seed):
+            betting.place_bet(state, seat, round_id, stake, seed)
+        case Decide(round_id, decision, move):
+            decisions.decide(state, seat, round_id, decision, move)
+        case Plan(round_id, move):
+            decisions.plan(state, seat, round_id, move)
+        case Refill():
+            refills.refill(state, seat)
+        case Say(phrase):
+            talk.say(state, seat, phrase)
+        case SwitchHints(on):
+            decisions.switch_hints(state, seat, on)
+        case Unreadable(refusal):
+            raise refusal
+        case _:
+            assert_never(command)

@@ -1,0 +1,156 @@
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from casino.coach.analyser.analysis import analyse
+from casino.coach.holdings import HOLDINGS
+from casino.coach.simulation import estimate, play_rounds
+from casino.coach.situations import Situation
+from casino.rules.cards import DECK
+from casino.rules.moves import Move
+from casino.rules.options import CASINO_RULES, Rules, Tie
+from casino.rules.payouts import BONUS_PAYS, Bonus
+from tests.casino.coach import brute_force
+from tests.casino.coach.ready import analysed
+
+HOUSE = Rules()
+STRICT = Rules(6, False, Tie.PUSH, False, 2, False, False, False)
+POINT = 0.01
+
+
+def advise(rules, cards, upcard, **state):
+    return analysed(rules).advise(Situation(rules, tuple(cards.split()), upcard, **state))
+
+
+@pytest.mark.parametrize(
+    ("decks", "hits_soft_17", "published"),
+    [(6, False, 0.37), (8, False, 0.38), (6, True, 0.78), (8, True, 0.80)],
+)
+def test_the_published_edges(decks, hits_soft_17, published):
+    rules = replace(CASINO_RULES, decks=decks, dealer_hits_soft_17=hits_soft_17)
+    assert analysed(rules).house_edge / POINT == pytest.approx(published, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("option", "published", "within"),
+    [("draw_to_split_aces", 0.28, 0.02), ("surrender", 0.018, 0.002)],
+)
+def test_the_published_effects(option, published, within):
+    without = analysed(replace(CASINO_RULES, **{option: False}))
+    effect = without.house_edge - analysed(CASINO_RULES).house_edge
+    assert effect / POINT == pytest.approx(published, abs=within)
+
+
+def test_the_edge_of_the_default_rules():
+    assert analysed(HOUSE).house_edge / POINT == pytest.approx(1.68, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "upcard", "state"),
+    [
+        (HOUSE, "KS 6H", "AD", {}),
+        (HOUSE, "QS 3H", "KD", {}),
+        (HOUSE, "9S 8H", "2D", {}),
+        (HOUSE, "6S 5H", "JD", {}),
+        (HOUSE, "AS 8H", "KD", {}),
+        (HOUSE, "7S 7S", "7H", {}),
+        (HOUSE, "7S 7S", "7S", {}),
+        (HOUSE, "7H 7H", "7C", {"split": True, "hands": 2}),
+        (HOUSE, "6S 8S", "7S", {}),
+        (HOUSE, "7H 8H", "6C", {}),
+        (HOUSE, "6D 7C", "8D", {}),
+        (HOUSE, "2S 3H 4D 6C", "5H", {}),
+        (HOUSE, "2S 2H 2D 3C 3S 4H", "AH", {}),
+        (HOUSE, "6S 5H 4D", "AC", {"doubled": True}),
+        (CASINO_RULES, "2S 4H 5D", "9C", {}),
+        (CASINO_RULES, "7S 8S", "AC", {}),
+        (STRICT, "7S 7S", "7D", {}),
+        (STRICT, "2S 3H 4D 5C", "AC", {}),
+        (STRICT, "9S 3H", "QC", {}),
+    ],
+)
+def test_brute_force_agrees(rules, cards, upcard, state):
+    ours = advise(rules, cards, upcard, **state)
+    ours.pop(Move.SPLIT, None)
+    flags = {key: value for key, value in state.items() if key != "hands"}
+    theirs = brute_force.values(rules, cards.split(), upcard, **flags)
+    assert ours == pytest.approx(theirs, abs=1e-9, rel=0)
+
+
+def test_a_split_is_two_hands_with_the_pair_out_of_the_shoe():
+    """Aces that may neither draw nor split again, against a king, so that the peek counts."""
+    shoe = Counter(DECK * STRICT.decks) - Counter(["AS", "AH", "KD"])
+    aces = sum(count for card, count in shoe.items() if card[0] == "A")
+    one_hand = 0
+    for card, count in shoe.items():
+        # The hole card is no ace, so it may be this card unless this is one.
+        left = count if card[0] == "A" else count * (1 - 1 / (shoe.total() - aces))
+        values = brute_force.values(STRICT, ["AS", card], "KD", split=True, gone=["AH"])
+        one_hand += left / (shoe.total() - 1) * values[Move.STAND]
+    assert advise(STRICT, "AS AH", "KD")[Move.SPLIT] == pytest.approx(2 * one_hand, abs=1e-9)
+
+
+def test_a_split_is_worth_less_with_less_room_to_split_again():
+    first, second, third = (
+        advise(HOUSE, "AS AH", "6D", split=hands > 1, hands=hands)[Move.SPLIT]
+        for hands in (1, 2, 3)
+    )
+    assert first > second > third
+    assert Move.SPLIT not in advise(HOUSE, "AS AH", "6D", split=True, hands=4)
+
+
+def test_splitting_again_is_one_more_hand_for_each_pair_card():
+    """With room for one more hand, the gain follows from the values that the coach gives."""
+    last, before = (advise(HOUSE, "AS AH", "6D", split=True, hands=n) for n in (3, 2))
+    one_hand = last[Move.SPLIT] / 2
+    kept = max(value for move, value in last.items() if move is not Move.SPLIT)
+    either_draws_an_ace = 1 - (1 - 30 / 381) ** 2
+    gain = either_draws_an_ace * (2 * one_hand - kept)
+    assert before[Move.SPLIT] - last[Move.SPLIT] == pytest.approx(gain, rel=0.02)
+
+
+def test_suits_count_in_a_split():
+    spades, hearts = (advise(HOUSE, cards, "4D")[Move.SPLIT] for cards in ("8S 8S", "8H 8H"))
+    assert spades > advise(HOUSE, "8S 8H", "4D")[Move.SPLIT] > hearts
+
+
+def test_every_hand_has_advice():
+    coach = analysed(CASINO_RULES)
+    for cards in (cards for cards in HOLDINGS if len(cards) >= 2):
+        for doubled in {False, len(cards) > 2}:
+            situation = Situation(CASINO_RULES, cards, "AD", doubled=doubled)
+            values = coach.advise(situation)
+            assert bool(values) == (situation.hand.total.points < 21)
+            assert all(value and -2 <= value <= 3 for value in values.values()), cards
+
+
+def test_chances_are_given_the_peek():
+    chances = analysed(HOUSE).chances(Situation(HOUSE, ("KS", "QH"), "KD"))
+    # The hole card is known to be no ace, so all 32 are among the other 380 cards.
+    assert chances.bust == pytest.approx(1 - 32 / 380)
+    assert chances.bonus == 0
+    sixteen = Situation(HOUSE, ("KS", "6H"), "5D")
+    chances = analysed(HOUSE).chances(sixteen)
+    assert chances.win == pytest.approx(chances.dealer_bust)
+    assert 2 * chances.win - 1 == pytest.approx(analysed(HOUSE).advise(sixteen)[Move.STAND])
+
+
+def test_the_pay_table_is_the_rules_apps(monkeypatch):
+    before = advise(HOUSE, "7S 7S", "7H")[Move.HIT]
+    monkeypatch.setitem(BONUS_PAYS, Bonus.SUPER_777, Fraction(150))
+    after = analyse(HOUSE).advise(Situation(HOUSE, ("7S", "7S"), "7H"))[Move.HIT]
+    assert after - before == pytest.approx(100 * 6 / 381)
+
+
+@pytest.mark.parametrize("rules", [HOUSE, CASINO_RULES, STRICT])
+def test_real_rounds_come_out_near_the_edge(rules):
+    edge, error = estimate(play_rounds(analysed(rules), 20_000, "test"))
+    assert 0.006 < error < 0.011
+    assert edge == pytest.approx(analysed(rules).house_edge, abs=3 * error)
+
+
+def test_an_estimate_is_the_mean_loss_and_its_standard_error():
+    assert estimate([100, -100, -100, -100]) == pytest.approx((0.5, 0.5))
+    assert estimate([150]) == (-1.5, None)

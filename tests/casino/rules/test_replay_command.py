@@ -1,0 +1,90 @@
+import json
+import os
+import subprocess
+import sys
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.casino.rules.test_records import PLAIN, RECORDS, without
+from tests.servers import ROOT
+
+LINE = json.dumps(PLAIN)
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(text, encoding="utf-8"):
+        (path := tmp_path / "rounds.json").write_bytes(text.encode(encoding))
+        out, err = StringIO(), StringIO()
+        try:
+            call_command("replay", str(path), stdout=out, stderr=err)
+        except CommandError as error:
+            err.write(str(error))
+        return [json.loads(line) for line in out.getvalue().splitlines()], err.getvalue()
+
+    return run
+
+
+def test_it_reads_standard_input_and_leaves_no_data_folder(tmp_path):
+    lines = [json.dumps(without(record, "result")) for record in RECORDS]
+    done = subprocess.run(
+        [sys.executable, ROOT / "manage.py", "replay", "-"],
+        input="\n".join([lines[0], "{oops", *lines[1:]]),
+        env=os.environ | {"CASINO_DATA_DIR": str(tmp_path / "data")},
+        capture_output=True,
+        text=True,
+    )
+    assert [json.loads(line) for line in done.stdout.splitlines()] == RECORDS
+    assert (done.returncode, done.stderr[:22]) == (1, "line 2: not valid JSON")
+    assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        (json.dumps(PLAIN, indent=2), 1),
+        (json.dumps([PLAIN, PLAIN], indent=2), 2),
+        (f"\ufeff\r\n{LINE}\r\n\r\n  {LINE}  \r\n", 2),
+        (f"{LINE}\n" * 4000, 4000),
+    ],
+    ids=["document", "array", "from windows", "longer than one record's limit"],
+)
+def test_files_as_people_save_them(run, text, count):
+    assert run(text) == ([PLAIN] * count, "")
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ("[" * 100_000, "nested deeper than the limit of 32"),
+        (json.dumps({"note": "x" * 2_000_000}), "longer than the limit"),
+        ('{"format": 1, "format": 1}', "appears twice"),
+        ('{"format": NaN}', "NaN is not a number"),
+        ('{"format": 1' + "0" * 5000 + "}", "not valid JSON"),
+        ("{", "not valid JSON"),
+        ("7", "must be a JSON object"),
+        (json.dumps(PLAIN | {"moves": []}), "('higher total wins 1:1'): a move is missing"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_it_names_a_bad_record_and_goes_on(run, bad, cause):
+    printed, errors = run(f"{bad}\n{LINE}\n")
+    assert printed == [PLAIN]
+    assert errors.startswith("line 1")
+    assert cause in errors
+    assert "1 of 2 records failed" in errors
+
+
+@pytest.mark.parametrize("before", ["", "// A round\n"])
+def test_a_broken_document_is_one_fault(run, before):
+    _, errors = run(before + json.dumps(PLAIN, indent=2)[:-1])
+    assert "1 of 1 records failed" in errors
+
+
+def test_a_file_that_holds_no_records_says_so(run):
+    assert "holds no record" in run("\n\n")[1]
+    assert "not UTF-8" in run(LINE, "utf-16")[1]
+    with pytest.raises(CommandError, match="Cannot read"):
+        call_command("replay", "no-such-file.json")

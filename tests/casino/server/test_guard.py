@@ -1,0 +1,55 @@
+import time
+
+import pytest
+from django.db import OperationalError, ProgrammingError
+from django.utils import translation
+
+from casino.base.rows import Select
+from casino.server.guard import ARRIVED_AT, Fault
+from tables.models import Bet, Room
+
+HTMX = {"HX-Request": "true"}
+
+
+def test_a_step_that_loses_the_database_leaves_nothing_half_done(visitor, monkeypatch):
+    ann = visitor().sit()
+    form = {"intent": "bet", "stake": 10, "round": ann.controls.round_id}
+
+    def fail(state):
+        raise OperationalError("the connection is lost")
+
+    monkeypatch.setattr("tables.play.state.TableState.save", fail)
+    answer = ann.client.post("/tables/madrid/act/", form, headers=HTMX)
+
+    assert answer.status_code == 503
+    assert answer.text == f'<p id="refusal" data-refusal="try_again">{Fault.TRY_AGAIN.value[1]}</p>'
+    assert (ann.balance, Bet.objects.count()) == (100_000, 0)
+
+
+@pytest.mark.parametrize("language", ["en", "da"])
+def test_a_stale_request_is_turned_away_without_the_database(client, language):
+    """This test has no database, so any query would fail it."""
+    client.cookies["sessionid"] = "someones-session"
+
+    answer = client.get(
+        "/", headers={"Accept-Language": language}, **{ARRIVED_AT: time.monotonic() - 11}
+    )
+
+    assert answer.status_code == 503
+    assert f'<html lang="{language}">' in answer.text
+    with translation.override(language):
+        assert str(Fault.BUSY.value[1]) in answer.text
+    assert "Content-Security-Policy" in answer.headers
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("source", ["FROM tables_room, tables_table WHERE id", "FROM nowhere"])
+def test_bad_sql_is_a_bug_with_a_traceback_and_no_outage(visitor, monkeypatch, caplog, source):
+    client = visitor().sit().client
+    client.raise_request_exception = False
+    monkeypatch.setattr("tables.play.state._SEATS", Select([Room], f"{source} = %s"))
+
+    answer = client.post("/tables/madrid/act/", {"intent": "leave"}, headers=HTMX)
+
+    assert answer.status_code == 500
+    assert [record.exc_info[0] for record in caplog.records] == [ProgrammingError]

@@ -1,0 +1,154 @@
+"""The second promise: a room that a release made opens, whole, under today's code."""
+
+import re
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.pages import form_values
+from tests.people import eventually
+from tests.releases.released import RELEASES, installed
+from tests.servers import Server
+from tests.services import program
+
+pytestmark = pytest.mark.services
+PASSWORD = "olive grove at noon"
+OWN_EXPORTS = ("/history.csv", "/statement.csv")
+STAFF_EXPORTS = [
+    f"/admin/{model}/export/"
+    for model in ("tables/round", "players/player", "ledger/transfer", "office/entry")
+]
+
+
+def submit(someone, address, **fields):
+    """Fields that are not named go as the page has them."""
+    values = form_values(BeautifulSoup(someone.get(address).text, "html.parser")) | fields
+    sent = {name: value for name, value in values.items() if value is not False}
+    answer = someone.http.post(someone.server.url + address, data=sent)
+    assert answer.status_code == 302, answer.text
+    return answer.headers["Location"]
+
+
+def dealt_in(player):
+    """Bet until a hand needs a decision. Returns its round."""
+    while "stand" not in player.look().intents:
+        for intent in {"bet", "decline"} & set(player.page.intents):
+            player.do(intent, stake=10)
+    return player.page.hook("round")
+
+
+def play_round(player):
+    round_id = dealt_in(player)
+    player.do("stand").finish()
+    return round_id
+
+
+def make_room(server, person):
+    """Through pages and commands alone, which every release has."""
+    server.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
+    assert server.command("createsuperuser", "--no-input", "--username", "Carmen").returncode == 0
+    guest, account, staff = person(server), person(server, "las-vegas"), person(server)
+    submit(staff, "/admin/login/", username="Carmen", password=PASSWORD)
+    submit(staff, "/admin/tables/ruleset/1/change/", decks=6, surrender=False, reason="Ours")
+    passwords = {"new_password": PASSWORD, "repeated_password": PASSWORD}
+    submit(account.do("sit"), "/account/", change="keep", username="Åse", **passwords)
+    rounds = [play_round(player) for player in (guest.do("sit"), account, account)]
+    rounds.append(dealt_in(account))
+    submit(staff, f"/admin/tables/round/{rounds[-1]}/void/", reason="A misdeal")
+    guest.do("leave").slug = submit(guest, "/private/", alone=1).split("/")[2]
+    rounds.append(play_round(guest))
+    in_play = dealt_in(guest)
+    # The last bet made is withdrawn, so its id is in the ledger and in no row.
+    account.finish()
+    person(server, "las-vegas").do("sit")
+    account.do("bet", stake=10).do("leave")
+    people = {"guest": guest, "account": account, "staff": staff}
+    return SimpleNamespace(**people, people=people.values(), rounds=rounds, in_play=in_play)
+
+
+def holdings(room, server):
+    """All that its people can read of the room."""
+    for someone in room.people:
+        someone.server = server
+    found = {}
+    for name, someone in (("guest", room.guest), ("account", room.account)):
+        found[name] = someone.look().hook("balance")
+        found |= {(name, path): someone.get(path).raise_for_status().text for path in OWN_EXPORTS}
+    records = [f"/rounds/{round_id}.json" for round_id in room.rounds]
+    found |= {
+        path: room.staff.get(path).raise_for_status().text for path in (*records, *STAFF_EXPORTS)
+    }
+    hand = room.guest.look()
+    found["hand"] = hand.hook("round"), hand.hook("commitment"), hand.intents
+    found["cards"] = re.findall(r'data-card="(\w+)"', hand.html)
+    return found
+
+
+def run(server, *arguments):
+    done = server.command(*arguments)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def back_up(server, file):
+    if url := server.env["DATABASE_URL"]:
+        subprocess.run([program("pg_dump", "postgresql"), "-Fc", "-f", file, url], check=True)
+    else:
+        run(server, "backup", file)
+
+
+def restore(server, file, postgres):
+    if server.env["DATABASE_URL"]:
+        server.env["DATABASE_URL"] = url = postgres.new_database()
+        subprocess.run(
+            [program("pg_restore", "postgresql"), "--no-owner", "-d", url, file], check=True
+        )
+        run(server, "after_restore")
+    else:
+        for old in server.folder.glob("casino.sqlite3*"):
+            old.unlink()
+        shutil.copy(file, server.folder / "casino.sqlite3")
+        run(server, "migrate")
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("commit", RELEASES)
+def test_a_released_room_opens_whole(commit, database, postgres, redis, person, tmp_path):
+    settings = {"CASINO_DEALER_PAUSE": "0"}
+    if database == "postgresql":
+        settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url()}
+    folder, backup = tmp_path / "room", tmp_path / "backup"
+    with Server(folder, program=installed(commit), **settings) as released:
+        room = make_room(released, person)
+        eventually(lambda: released.shell("print(Ungraded.objects.count())") == "0")
+        before = holdings(room, released)
+        back_up(released, backup)
+
+    with Server(folder, stacked=False, **settings) as today:
+        assert commit != RELEASES[0] or "Applying tables.0003" in today.log
+        assert holdings(room, today) == before
+        assert "6 decks" in room.guest.get("/tables/madrid/rules/").text
+        run(today, "audit")
+        room.account.do("sit").do("bet", stake=10)
+        room.guest.do("stand").finish()
+        assert room.guest.get(f"/rounds/{room.in_play}.json").json()["result"]
+        submit(person(today), "/account/sign-in/", username="åse", password=PASSWORD)
+        run(today, "audit")
+    assert "Traceback" not in today.log, today.log
+
+    restore(today, backup, postgres)
+    with today:
+        assert room.guest.finish() == int(before["guest"]) + 1000
+        assert room.guest.get(f"/rounds/{room.in_play}.json").json()["void"]
+        restored = holdings(room, today)
+        for kept in (
+            "account",
+            ("account", "/statement.csv"),
+            *(k for k in before if ".json" in k),
+        ):
+            assert restored[kept] == before[kept]
+        play_round(room.guest)
+        run(today, "audit")
+    assert "Traceback" not in today.log, today.log

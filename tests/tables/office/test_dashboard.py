@@ -1,0 +1,83 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tables.grading.models import DayTotal
+from tables.grading.queue import grade_rounds
+from tables.live.counts import watchers
+from tables.models import LiveSeed, Table
+from tables.office import plots
+from tests.casino.coach.ready import ready_coach
+from tests.tables.office.staff import at, table
+
+
+def rows(page, name):
+    found = page.select(f"[aria-labelledby={name}] tbody tr")
+    return [[" ".join(cell.text.split()) for cell in row.select("th, td")] for row in found]
+
+
+def test_open_tables_show_their_phase_players_and_watchers(floor, dealt, monkeypatch):
+    monkeypatch.setattr(watchers, "here", {"madrid": 3})
+    floor.does(at(table("las-vegas"), "close")).does(at(table("sevilla"), "pause"))
+    assert [row[:5] for row in rows(floor.page("/admin/"), "tables")] == [
+        ["Madrid", "Open", "Hands in play", "1 / 7", "3"],
+        ["Sevilla", "Paused", "Between rounds", "0 / 7", "0"],
+        ["Plaza", "Open", "Taking bets", "0 / 7", "0"],
+    ]
+    assert "No table is stuck" in floor.answer.text
+
+
+def test_a_table_that_the_clock_has_not_come_to_is_stuck(floor):
+    Table.objects.filter(slug="madrid").update(deadline=timezone.now() - timedelta(minutes=1))
+    Table.objects.filter(slug="sevilla").update(deadline=timezone.now() - timedelta(seconds=1))
+    assert re.findall(r"(\w+) has been stuck", floor.reads("/admin/")) == ["Madrid"]
+    assert [row[0] for row in floor.rows("/admin/tables/table/", status="stuck")] == ["Madrid"]
+
+
+def test_a_table_that_fails_is_stuck_until_its_round_is_voided(floor, manager, clock, dealt):
+    round_ = table().round
+    round_.moves = [{"seat": round_.bets[0]["seat"], "move": "split"}]
+    round_.save()
+    clock.wait(125)
+    assert "Madrid has been stuck" in floor.reads("/admin/")
+    assert "Madrid has been stuck" in floor.reads(at(table()))
+    assert "cannot be worked out" in floor.reads(at(round_))
+    assert bytes(LiveSeed.objects.get(round=round_).seed).hex() not in floor.answer.text
+    manager.does(at(round_, "void"))
+    assert "No table is stuck" in floor.reads("/admin/")
+    assert dealt.balance == 100_000
+
+
+def test_a_played_round_reaches_the_figures(floor, ann, stack, clock):
+    ready_coach()
+    stack("KS 9H QD 9C")
+    ann.bet(100).do("stand")
+    grade_rounds()
+    page = floor.page("/admin/")
+    assert [each.text for each in page.select(".stats dd")] == ["1", "100", "−100", "+1.68"]
+    assert rows(page, "return")[0][2:4] == ["200.00%", "98.32%"]
+    assert rows(page, "return")[0][5] == "Too few bets to tell"
+
+
+@pytest.mark.parametrize(("net", "verdict"), [(39_000, "Within"), (40_000, "Outside")])
+def test_the_band_is_drawn_round_the_expected_return(net, verdict, floor, clock):
+    sums = {"rounds": 900, "bets": 1000, "stakes": 1_000_000, "expected_house_net": 20_000}
+    today = clock.now.date()
+    DayTotal.objects.create(date=today, house_net=net, variance=10_000**2, **sums)
+    DayTotal.objects.create(date=today - timedelta(days=7), house_net=0, variance=0, **sums)
+    week, ever = rows(floor.page("/admin/", days=7), "return")
+    assert week[3:] == ["98.00%", "96.04% – 99.96%", f"{verdict} the band"]
+    assert (ever[1], ever[4]) == ("2,000", "97.02% – 98.98%")
+
+
+def test_bars_stand_on_zero_and_are_to_scale():
+    plot = plots.bars("Result", [300, 0, -100], 1, str)
+    assert plot.ticks == ["300", "200", "100", "0", "-100"]
+    assert plot.paths["above"] == "M0.12 75.00V0.00h.76V75.00z"
+    assert plot.paths["below"] == "M2.12 75.00V100.00h.76V75.00z"
+
+
+def test_an_empty_room_has_a_dashboard(floor):
+    assert "No one has played yet" in floor.reads("/admin/", days="9" * 40)
