@@ -2,14 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint messages bench soak lock
+.PHONY: run test quick lint messages bench soak lock
 
 run: .venv/.run
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/python -m tests.chromium
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+quick: .venv/.dev
+	$(BIN)/python -m pytest -n logical -q -m "not slow and not services" --ignore tests/browser $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -6,7 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The headless shell comes first: it takes much less CPU.
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 PACKAGE_MANAGERS = {
     "apt-get": [["update"], ["install", "-y", "chromium"]],
     "dnf": [["install", "-y", "chromium"]],
@@ -14,7 +22,13 @@ PACKAGE_MANAGERS = {
     "zypper": [["install", "-y", "chromium"]],
     "apk": [["add", "chromium"]],
 }
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+]
 
 
 def on_path():

@@ -1,9 +1,11 @@
+import os
 from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
 from django.db.backends.base.operations import BaseDatabaseOperations
 from django.utils import timezone, translation
+from filelock import FileLock
 from hypothesis import settings as hypothesis_settings
 
 from casino.base import throttle
@@ -15,9 +17,17 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers(config):
+    """`-n auto` is one more than there are cores, because many tests wait for a server."""
+    return min((os.cpu_count() or 1) + (config.option.numprocesses == "auto"), 8)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Browser tests go last: from then on, Playwright keeps an event loop running here."""
+    for item in items:
+        if {"first_start", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
     yield
     items.sort(key=lambda item: item.path.parent.name == "browser")
 
@@ -98,13 +108,18 @@ def visitor(room):
 
 
 @pytest.fixture(scope="session")
-def first_start(tmp_path_factory):
+def first_start(tmp_path_factory, worker_id):
     """A data folder as the first start leaves it, coach included, for other servers to copy."""
     from tests.servers import Server
 
-    with Server(tmp_path_factory.mktemp("first-start")) as server:
-        server.shell(
-            "from casino.coach.store import wait_for\n"
-            "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)"
-        )
-    return server.folder
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "first-start"
+    with FileLock(f"{folder}.lock"):
+        if not (ready := folder.with_suffix(".ready")).exists():
+            with Server(folder) as server:
+                server.shell(
+                    "from casino.coach.store import wait_for\n"
+                    "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)"
+                )
+            ready.touch()
+    return folder

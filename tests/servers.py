@@ -37,6 +37,7 @@ class Server:
         self.env = os.environ | {
             "CASINO_DATA_DIR": str(self.folder),
             "CASINO_DEALER_PAUSE": "0.15",
+            "PYTHONDONTWRITEBYTECODE": "",  # Or every start would compile the source again.
             "DATABASE_URL": "",
             "REDIS_URL": "",
             **settings,

@@ -161,16 +161,18 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_setup(item):
     """No test inherits another's rate limits."""
     import redis
+    from django.conf import settings
 
     with redis.Redis.from_url(os.environ["TEST_REDIS_URL"]) as client:
-        client.flushall()
+        for key in client.scan_iter(f"{settings.REDIS_PREFIX}:*"):
+            client.delete(key)
 
 
 def main(arguments):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the services are stopped.
     with Postgres() as postgres, Redis() as redis:
         urls = {"TEST_DATABASE_URL": postgres.url(), "TEST_REDIS_URL": redis.url()}
-        options = ["-p", "tests.services", "-m", "", "--ignore=tests/browser"]
+        options = ["-p", "tests.services", "-m", "", "-n", "auto", "--ignore=tests/browser"]
         command = [
             sys.executable,
             "-m",

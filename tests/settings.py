@@ -13,12 +13,16 @@ for name in ("DATABASE_URL", "REDIS_URL"):
     os.environ[name] = os.environ.get(f"TEST_{name}", "")
 
 from casino.settings import *  # noqa: E402, F403
-from casino.settings import DATA_DIR, DATABASE_URL, DATABASES, STORAGES  # noqa: E402
+from casino.settings import CHANNEL_LAYERS, DATA_DIR, DATABASE_URL, DATABASES, STORAGES  # noqa: E402
 
 DEALER_PAUSE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Static files are collected when serving starts; the browser tests cover them.
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
-if not DATABASE_URL:
-    # A file, so that threads race as they do in the server.
+if DATABASE_URL:
+    # Test processes share one Redis.
+    REDIS_PREFIX = CHANNEL_LAYERS["default"]["CONFIG"]["prefix"] = f"tests:{os.getpid()}"
+else:
+    # A file, so that threads race as they do in the server. It need not outlast a power cut.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -1,4 +1,7 @@
-"""What the room is measured against. `python -m tests.benchmarks.baselines NAME` serves one."""
+"""What the room is measured against. `python -m tests.benchmarks.baselines NAME` serves one.
+
+A Redis address after the name puts the channel layer on Redis.
+"""
 
 import socket
 import sys
@@ -63,10 +66,12 @@ def textbook():
 
 
 if __name__ == "__main__":
-    settings.configure(
-        ROOT_URLCONF=__name__,
-        CHANNEL_LAYERS={"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}},
-    )
+    layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    if hosts := sys.argv[2:]:
+        # The pub/sub layer is the faster of the two that channels_redis has.
+        backend = "channels_redis.pubsub.RedisPubSubChannelLayer"
+        layer = {"BACKEND": backend, "CONFIG": {"hosts": hosts}}
+    settings.configure(ROOT_URLCONF=__name__, CHANNEL_LAYERS={"default": layer})
     django.setup()
     allow_many_sockets()
     listener = socket.create_server(("127.0.0.1", 0), backlog=4096)

@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 
-_VERSION = re.compile(rb'<div id="frame" data-at="(\d+)"')
+_VERSION = re.compile(rb'<div id="?frame"? data-at="?(\d+)')
 _PING, _PONG = 0x89, 0x8A
 _AT_ONCE = 200
 

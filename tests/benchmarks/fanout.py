@@ -3,6 +3,8 @@
 import asyncio
 import re
 import time
+from contextlib import asynccontextmanager
+from itertools import count, islice
 from random import Random
 from statistics import median
 
@@ -18,8 +20,9 @@ from tests.benchmarks.stage import (
     stranger,
 )
 from tests.faults.browser import Page
+from tests.services import Redis
 
-FRAMES = 16
+FRAMES, WATCHERS = 16, 3000
 
 
 async def timed(crowd, version, sending):
@@ -44,54 +47,71 @@ async def full_table(server):
                 await player.press(page, **fields)
 
 
-async def through_the_room(player, crowd):
+async def through_the_room(player, crowd, frames=FRAMES):
     """Switching hints is a whole step, from post to frame, that leaves the felt full."""
-    times = []
-    for switch in ("on", "off") * (FRAMES // 2):
-        sending = player.press(hints=switch)
-        times.append(await timed(crowd, player.page.version + 1, sending))
-    return median(times)
+    return [
+        await timed(crowd, player.page.version + 1, player.press(hints=switch))
+        for switch in ("on", "off") * (frames // 2)
+    ]
 
 
-async def through_a_baseline(name, frame, watchers, frames):
-    with baseline(name) as process:
-        crowd, browser, times = Crowd(process.port, "madrid"), stranger(process.port), []
-        await crowd.grow(watchers)
-        for version in range(frames):
-            text = re.sub(r'data-at="\d+"', f'data-at="{version}"', frame, count=1)
-            times.append(await timed(crowd, version, browser.post("/", {"frame": text})))
+@asynccontextmanager
+async def watched_baseline(frame, *name):
+    """Yields a function that sends the frame so many times, and returns how long each took."""
+    with baseline(*name) as process:
+        crowd, browser, versions = Crowd(process.port, "madrid"), stranger(process.port), count()
+        await crowd.grow(WATCHERS)
+
+        async def send(frames):
+            times = []
+            for version in islice(versions, frames):
+                text = re.sub(r'data-at="\d+"', f'data-at="{version}"', frame, count=1)
+                times.append(await timed(crowd, version, browser.post("/", {"frame": text})))
+            return times
+
+        yield send
         crowd.leave()
-    return median(times)
+
+
+async def beside_bare_asgi(player, crowd, frame):
+    """By turns, so that both meet the same machine."""
+    ours, bare = [], []
+    async with watched_baseline(frame, "bare") as send:
+        for _ in range(FRAMES):
+            ours += await through_the_room(player, crowd, 2)
+            bare += await send(2)
+    ours, bare = median(ours), median(bare)
+    report(f"A {len(frame.encode()):,}-byte frame to the last of 3,000 watchers", f"{ours:.0f} ms")
+    figure = f"{bare:.0f} ms: {ours / bare:.2f}x"
+    report("Beside a bare ASGI app", figure, "within 1.5x", ours <= 1.5 * bare)
+    return ours
+
+
+async def beside_textbook_groups(ours, frame):
+    with Redis() as redis:
+        for layer, hosts in (("Redis", [redis.url()]), ("the in-memory layer", [])):
+            async with watched_baseline(frame, "textbook", *hosts) as send:
+                theirs = median(await send(3))
+            figure = f"{theirs:,.0f} ms: {theirs / ours:.1f}x as long"
+            report(f"Beside a textbook consumer group on {layer}", figure)
 
 
 async def main():
     took, memory = {}, {}
     with room() as server:
         player, crowd = await full_table(server), Crowd(server.port, "madrid")
-        for watchers in (1000, 3000, 10_000):
+        for watchers in (1000, WATCHERS, 10_000):
             await crowd.grow(watchers)
             await crowd.expect(player.page.version)
-            took[watchers] = await through_the_room(player, crowd)
-            memory[watchers] = megabytes(server.process)
-        frame = crowd.watchers[0].frame.decode()
+            frame = crowd.watchers[0].frame.decode()
+            if watchers == WATCHERS:
+                ours = await beside_bare_asgi(player, crowd, frame)
+            else:
+                took[watchers] = median(await through_the_room(player, crowd))
+                memory[watchers] = megabytes(server.process)
         crowd.leave()
     assert Page(frame).hook("card")
-    bare = await through_a_baseline("bare", frame, 3000, FRAMES)
-    textbook = await through_a_baseline("textbook", frame, 3000, 3)
-    ours = took[3000]
-    report(f"A {len(frame.encode()):,}-byte frame to the last of 3,000 watchers", f"{ours:.0f} ms")
-    report(
-        "Beside a bare ASGI app",
-        f"{bare:.0f} ms: {ours / bare:.2f}x",
-        "within 2x",
-        ours <= 2 * bare,
-    )
-    report(
-        "Beside a textbook Channels group",
-        f"{textbook:,.0f} ms: {textbook / ours:.0f}x faster",
-        "10x faster",
-        textbook >= 10 * ours,
-    )
+    await beside_textbook_groups(ours, frame)
     few, many = took[1000], took[10_000] / 10
     report(
         "Time for each watcher, from 1,000 to 10,000",

@@ -17,9 +17,10 @@ from tests.benchmarks.stage import (
     stranger,
 )
 from tests.faults.browser import Page
+from tests.releases.released import RELEASES, installed
 
-BATCHES = 10
-MOVES = 60
+BATCHES = 30
+MOVES = 20
 # After each request, of both kinds: a server tidies up after its last write.
 SETTLE = 0.002
 
@@ -51,25 +52,38 @@ async def moves(server, crowd, seats, random):
     return answers, costs
 
 
+async def seven_seats(server):
+    crowd, seats = Crowd(server.port, "madrid"), []
+    for seat in range(1, 8):
+        player = await Player(server.port, "madrid").sit(seat)
+        seats.append((player, await crowd.admit(player.browser.cookies)))
+    await crowd.grow(10)
+    await crowd.expect(player.page.version)
+    return server, crowd, seats, Random(1)
+
+
 async def main():
-    random, answers, costs, empty = Random(1), [], [], []
-    with room(CASINO_DEALER_PAUSE="0.05") as server, baseline("empty-view") as process:
-        crowd, seats, browser = Crowd(server.port, "madrid"), [], stranger(process.port)
-        for seat in range(1, 8):
-            player = await Player(server.port, "madrid").sit(seat)
-            seats.append((player, await crowd.admit(player.browser.cookies)))
-        await crowd.grow(10)
-        await crowd.expect(player.page.version)
-        # By turns, so that both meet the same machine; the first batch only warms them up.
+    answers, costs, released, empty = [], [], [], []
+    with (
+        room(CASINO_DEALER_PAUSE="0.05") as server,
+        room(CASINO_DEALER_PAUSE="0.05", program=installed(RELEASES[-1])) as release,
+        baseline("empty-view") as process,
+    ):
+        ours, theirs = await seven_seats(server), await seven_seats(release)
+        browser = stranger(process.port)
+        # By turns, so that all meet the same machine; the first batch only warms them up.
         for batch in range(BATCHES + 1):
-            times, cpu = await moves(server, crowd, seats, random)
+            times, cpu = await moves(*ours)
+            _, their_cpu = await moves(*theirs)
             idle = [await empty_views(process, browser, pause) for pause in (SETTLE, 0)]
             if batch:
                 answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
-        crowd.leave()
-    cost, answer = mean(costs) * 1000, median(answers) * 1000
+                released += their_cpu
+    cost, before, answer = mean(costs) * 1000, mean(released) * 1000, median(answers) * 1000
     paced, hot = (mean(each) * 1000 for each in zip(*empty, strict=True))
     report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
+    figure = f"{before:.2f} ms: {cost / before:.2f}x"
+    report("Beside the last release", figure, "no more", cost <= before)
     figure = f"{paced:.2f} ms: {cost / paced:.1f}x"
     report("Beside an empty Django view, paced alike", figure, "within 6x", cost <= 6 * paced)
     # A processor that never rests does the same work faster, so this flatters the baseline.

@@ -16,29 +16,33 @@ WARM_UP = (
     "from casino.coach.store import wait_for\n"
     "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)\n"
 )
+OPEN_TABLES = (
+    "from tables.play.opening import open_table\n"
+    "for n in range({}): open_table(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
+)
 
 
 @contextmanager
 def room(tables=0, **settings):
-    """The real server, with its coach worked out and `tables` more tables named t0, t1, ..."""
+    """The real server, with its coach worked out and `tables` more tables named t0, t1, ...
+
+    `program=installed(commit)` makes it a release's.
+    """
     # All of the load comes from one address.
     limits = {"CASINO_SOCKETS_PER_ADDRESS": "20000", "CASINO_ACTIONS_PER_MINUTE": "1000000"}
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(folder, stacked=False, **limits, **settings) as server,
     ):
-        server.shell(
-            f"{WARM_UP}from tables.play.opening import open_table\n"
-            f"for n in range({tables}): open_table(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
-        )
+        server.shell(WARM_UP + (OPEN_TABLES.format(tables) if tables else ""))
         yield server
         assert "Traceback" not in server.log, server.log
 
 
 @contextmanager
-def baseline(name):
+def baseline(*name):
     """Yields the process, with its `port`."""
-    command = [sys.executable, "-m", "tests.benchmarks.baselines", name]
+    command = [sys.executable, "-m", "tests.benchmarks.baselines", *name]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
         try:
             process.port = int(process.stdout.readline())

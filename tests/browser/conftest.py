@@ -35,6 +35,14 @@ def server(serve):
     return serve()
 
 
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory, first_start):
+    """For tests that take no seat at a public table, and change nothing that others would see."""
+    with Server(tmp_path_factory.mktemp("shared"), first_start) as server:
+        yield server
+    assert "Traceback" not in server.log, server.log
+
+
 @pytest.fixture
 def person(browser):
     """Opens an address in a browser of its own: `person(url, locale="da")`.

@@ -117,7 +117,7 @@ def test_axe_finds_nothing_in_any_phase(serve, person, accessible, viewport):
     accessible(page)
 
 
-def test_an_error_page_has_the_room_s_look(server, person, accessible):
-    page = person(f"{server.url}/tables/nowhere/")
+def test_an_error_page_has_the_room_s_look(shared_server, person, accessible):
+    page = person(f"{shared_server.url}/tables/nowhere/")
     expect(page.get_by_role("heading")).to_have_text("That page is not in the shoe")
     accessible(page)

@@ -36,8 +36,8 @@ def test_the_lobby_shows_seats_watchers_and_bonuses_as_they_happen(server, perso
     expect(lobby.locator("button[value=leave]")).to_be_attached()
 
 
-def test_the_bots_play_on_the_lobby_page(server, person):
-    lobby = person(server.url)
+def test_the_bots_play_on_the_lobby_page(shared_server, person):
+    lobby = person(shared_server.url)
     expect(lobby.locator("#featured-name")).to_have_text("Plaza")
     expect(lobby.locator("#featured [data-face]:not([data-face=back])").nth(6)).to_be_attached()
 
@@ -62,18 +62,18 @@ def test_friends_play_at_a_private_table_by_its_link(server, person):
     assert host.url.split("/")[-2] not in person(server.url).content()
 
 
-def test_playing_alone_is_one_press(server, person):
-    ann = person(server.url, **PHONE)
+def test_playing_alone_is_one_press(shared_server, person):
+    ann = person(shared_server.url, **PHONE)
     ann.get_by_role("button", name="Play alone").first.click()
     expect(ann.locator("button[value=bet]")).to_be_enabled()
     expect(person(ann.url).locator("button[value=sit]:enabled")).to_have_count(0)
 
 
-def test_the_language_switch_is_remembered(server, person):
-    page = person(f"{server.url}/rules/")
+def test_the_language_switch_is_remembered(shared_server, person):
+    page = person(f"{shared_server.url}/rules/")
     page.get_by_role("button", name="Dansk").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Sådan spiller du")
-    page.goto(server.url)
+    page.goto(shared_server.url)
     expect(page.locator("#table-sevilla")).to_contain_text("50 – 5.000")
 
 

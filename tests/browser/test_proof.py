@@ -189,7 +189,14 @@ def test_without_web_crypto_nothing_is_claimed(server, person):
 
 def test_without_the_record_nothing_is_claimed(server, person):
     page = sit(person(table_url(server)))
-    page.route("**/rounds/*.json", lambda route: route.fulfill(status=404))
+    page.clock.install()
+
+    def refuse(route):
+        route.fulfill(status=404)
+        page.wait_for_timeout(100)
+        page.clock.fast_forward(6000)  # To the next try.
+
+    page.route("**/rounds/*.json", refuse)
     expect_verdict(page, play_round(page), "unable")
     assert lines(page, "#proof-sheet") == ["no-record"]
 
@@ -223,13 +230,13 @@ def random_round(rng):
     return seen | {"hands": hands}, record
 
 
-def test_the_browser_deals_as_the_rules_do_under_any_options(server, person):
+def test_the_browser_deals_as_the_rules_do_under_any_options(shared_server, person):
     rng = random.Random(21)
     rounds = [random_round(rng) for _ in range(400)]
     results = [record["result"] for _, record in rounds if "result" in record]
     assert len(results) < len(rounds)
     assert any(len(seat["hands"]) == 4 for result in results for seat in result["seats"])
-    states = person(table_url(server)).evaluate(
+    states = person(table_url(shared_server)).evaluate(
         """async text => {
           const {name} = performance.getEntriesByType('resource')
             .find(entry => entry.name.includes('/proof/check.'));

@@ -101,8 +101,9 @@ def test_a_silent_socket_is_replaced(server, person):
     page = person(table_url(server))
     sockets = []
     page.route_web_socket("**/ws/**", lambda socket: sockets.append(socket))
+    page.clock.install()
     page.reload()
-    page.clock.run_for(14_000)
+    page.clock.fast_forward(12_000)
     expect(page.locator("#offline")).to_be_visible()
     assert len(sockets) == 2
 

@@ -10,8 +10,8 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
-def test_training_by_key(server, person, accessible):
-    page = person(f"{server.url}/trainer/?drill=pairs")
+def test_training_by_key(shared_server, person, accessible):
+    page = person(f"{shared_server.url}/trainer/?drill=pairs")
     expect(page.get_by_text("It assumes best play")).to_be_visible()
     accessible(page)
     page.evaluate("window.samePage = true")
@@ -36,8 +36,8 @@ def test_training_by_key(server, person, accessible):
 
 
 @pytest.mark.parametrize("script", [True, False], ids=["with script", "without"])
-def test_training_by_tap(server, person, accessible, script):
-    page = person(f"{server.url}/trainer/", java_script_enabled=script, **PHONE)
+def test_training_by_tap(shared_server, person, accessible, script):
+    page = person(f"{shared_server.url}/trainer/", java_script_enabled=script, **PHONE)
     page.get_by_role("link", name="Rescue").tap()
     expect(page.get_by_text("You have doubled")).to_be_visible()
     expect(page.get_by_role("button", name="Hit")).to_be_disabled()
@@ -52,8 +52,8 @@ def test_training_by_tap(server, person, accessible, script):
     expect(page.locator("#answered")).to_have_text("1")
 
 
-def test_a_lost_answer_is_reported_and_can_be_sent_again(server, person):
-    page = person(f"{server.url}/trainer/")
+def test_a_lost_answer_is_reported_and_can_be_sent_again(shared_server, person):
+    page = person(f"{shared_server.url}/trainer/")
     stand = page.get_by_role("button", name="Stand")
     expect(stand).to_be_visible()
     page.context.set_offline(True)

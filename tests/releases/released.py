@@ -12,9 +12,13 @@ RELEASES = [
 ]
 
 
+def source_of(commit):
+    return ROOT / ".venv" / "releases" / commit / "source"
+
+
 def installed(commit):
     """The release's `casino` command. It is kept for the next run."""
-    folder = ROOT / ".venv" / "releases" / commit
+    folder = source_of(commit).parent
     folder.mkdir(parents=True, exist_ok=True)
     command = folder / "env/bin/casino"
 

@@ -19,6 +19,8 @@ HOUSE = Rules()
 STRICT = Rules(6, False, Tie.PUSH, False, 2, False, False, False)
 POINT = 0.01
 
+pytestmark = pytest.mark.slow
+
 
 def advise(rules, cards, upcard, **state):
     return analysed(rules).advise(Situation(rules, tuple(cards.split()), upcard, **state))

@@ -11,6 +11,8 @@ from casino.rules.options import Rules
 from tests.casino.coach.ready import analysed
 from tests.servers import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _analyse_once(monkeypatch):

@@ -14,6 +14,8 @@ RULES = Rules()
 # Taken now, since every test runs with these replaced.
 START, COMPUTE = store._start, store._compute
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def computed(monkeypatch, settings, tmp_path):

@@ -12,6 +12,8 @@ from tests.servers import ROOT
 
 LINE = json.dumps(PLAIN)
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def run(tmp_path):

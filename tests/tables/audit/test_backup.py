@@ -16,6 +16,8 @@ from tests.servers import Server
 
 DATABASE = "casino.sqlite3"
 
+pytestmark = pytest.mark.slow
+
 
 class Guest:
     def __init__(self, server, slug, cookies=None):

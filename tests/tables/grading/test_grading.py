@@ -120,6 +120,7 @@ def test_a_day_sums_by_round_since_seats_share_a_dealer(clock, visitor, stack, c
     assert all_time()[1:] == played[1:]
 
 
+@pytest.mark.slow
 def test_the_expected_result_lies_within_its_band(room, coach):
     fill(1500, players=20)
     total = all_time()

@@ -34,6 +34,7 @@ def sheet(staff, address, **options):
     return data.decode("utf-8-sig")
 
 
+@pytest.mark.slow
 def test_odd_input_in_any_field_of_any_list_is_no_error(boss, dealt):
     boss.does(at(dealt.player, "adjust"), amount="5")
     for model, pages in admin.site._registry.items():

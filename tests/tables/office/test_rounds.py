@@ -85,7 +85,7 @@ def test_staff_see_no_more_of_a_live_round_than_the_felt_shows(boss, dealt):
 def test_no_hand_made_address_tells_anything_of_a_live_seed(boss, dealt):
     round_ = table().round
     seed = bytes(LiveSeed.objects.get(round=round_).seed).hex()
-    wrong = "".join("0" if digit != "0" else "1" for digit in seed)
+    wrong = "".join("a" if digit != "a" else "b" for digit in seed)
     lookups = ["server_seed", "liveseed__seed", "round__liveseed__seed", "seed", "password"]
     lookups = [f"{name}__{how}" for name in lookups for how in ("startswith", "regex", "gt")]
     for name in ("tables/round", "tables/table", "players/player", "ledger/transfer"):

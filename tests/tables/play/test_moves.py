@@ -128,6 +128,7 @@ def test_nothing_sent_before_the_dealers_turn_depends_on_the_hole_card(
     assert sent[0] == sent[1]
 
 
+@pytest.mark.slow
 def test_seven_seats_split_to_four_long_hands(visitor, stack):
     seats = [visitor().sit(number) for number in range(1, 8)]
     stack(" ".join(["2S"] * 7 + ["9H"] + ["2S"] * 7 + ["9C"] + ["2H"] * 400))
