@@ -196,7 +196,7 @@ AXES_USERNAME_CALLABLE = "casino.players.accounts.tried_name"
 AXES_LOCKOUT_CALLABLE = "tables.views.account.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
-SESSION_ENGINE = "casino.players.sessions"
+SESSION_ENGINE = "casino.players.backends"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 
 LANGUAGE_CODE = "en"
@@ -233,6 +233,5 @@ LOGGING = {
         # Django's default also mails errors, with their request, to ADMINS.
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "psycopg.pool": {"level": "ERROR"},
     },
 }

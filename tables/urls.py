@@ -2,7 +2,7 @@ from django.urls import path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds
-from tables.views import account, leaderboard, lobby, rules, table
+from tables.views import account, lobby, rules, table
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
@@ -11,7 +11,7 @@ urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("private/", lobby.private_table, name="private_table"),
     path("rules/", rules.rules, name="rules"),
-    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/", lobby.leaderboard, name="leaderboard"),
     path("account/", account.account, name="account"),
     path("account/sign-in/", account.sign_in, name="sign_in"),
     path("account/sign-out/", account.sign_out, name="sign_out"),

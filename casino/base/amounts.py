@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import numberformat
-from django.utils.formats import get_format
+from django.utils.formats import get_format, number_format
 from django.utils.translation import get_language, gettext
 
 from casino.rules.game import CHIP
@@ -36,6 +36,11 @@ def _show(amount: int, signed: bool, language: str) -> str:
         force_grouping=True,
     )
     return ("−" if amount < 0 else "+" if signed and amount else "") + digits
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    number = number_format(f"{share * 100:.{decimals}f}").replace("-", "−")
+    return gettext("%(number)s%%") % {"number": number}
 
 
 def read_chips(typed: str) -> int:

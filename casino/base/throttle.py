@@ -16,7 +16,7 @@ from django.conf import settings
 logger = logging.getLogger(__name__)
 
 _MINUTE = 60
-_PATIENCE_SECONDS = 0.5
+_TIMEOUT_SECONDS = 0.5
 _lock = threading.Lock()
 # By key: when its minute ends, and its count. The first to end comes first.
 _counts: dict[str, tuple[float, int]] = {}
@@ -63,8 +63,8 @@ class _SharedCounts:
         self._away = threading.Lock()
         self._redis = redis.Redis.from_url(
             url,
-            socket_timeout=_PATIENCE_SECONDS,
-            socket_connect_timeout=_PATIENCE_SECONDS,
+            socket_timeout=_TIMEOUT_SECONDS,
+            socket_connect_timeout=_TIMEOUT_SECONDS,
             retry=Retry(NoBackoff(), 0),
         )
 

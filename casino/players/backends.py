@@ -1,6 +1,11 @@
+"""Django's session and user lookups, in fixed SQL because every move makes both."""
+
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from casino.base.rows import Select
 from casino.players.models import Player
@@ -9,6 +14,7 @@ PATH = "casino.players.backends.PlayerBackend"
 _PLAYER = Select(
     [Player], "FROM players_player WHERE players_player.id = %s AND players_player.is_active"
 )
+_SESSION = Select([Session], "FROM django_session WHERE django_session.session_key = %s")
 
 
 class PlayerBackend(ModelBackend):
@@ -16,3 +22,13 @@ class PlayerBackend(ModelBackend):
 
     def get_user(self, user_id: Any) -> Player | None:
         return next((player for (player,) in _PLAYER(user_id)), None)
+
+
+class SessionStore(db.SessionStore):
+    def _get_session_from_db(self) -> Session | None:
+        for row in _SESSION(self.session_key):
+            session: Session = row[0]
+            if session.expire_date > timezone.now():
+                return session
+        self._session_key = None
+        return None

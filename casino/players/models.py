@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.db import models, transaction
 from django.utils import timezone
@@ -8,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from casino.ledger.models import Wallet
 from casino.ledger.transfers import open_wallet
 from casino.players.names import LONGEST, clean_name, name_key
+
+GUEST = models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
 
 class PlayerManager(BaseUserManager["Player"]):

@@ -24,7 +24,7 @@ from casino.server.lifespan import Message, Receive, Scope, Send
 from tables.live.clock import LONGEST_GAP
 
 _Answer = tuple[Message, Any]  # The message that starts it, and Django's response.
-_LOOK_SECONDS = 3
+_CHECK_CLOCK_SECONDS = 3
 _CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
 _NUL = re.compile(rb"\x00|%00")
 
@@ -66,7 +66,7 @@ class Bridge:
         loop = asyncio.get_running_loop()
         # A copy, because Django writes to it, and a refusal starts from the request as it came.
         answer = loop.run_in_executor(self._threads, self._answer, environ.copy())
-        while not (await asyncio.wait([answer], timeout=_LOOK_SECONDS))[0]:
+        while not (await asyncio.wait([answer], timeout=_CHECK_CLOCK_SECONDS))[0]:
             silent = time.monotonic() - scope["state"]["clock"].ticked_at
             if silent > LONGEST_GAP.total_seconds():
                 answer.cancel()

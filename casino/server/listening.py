@@ -2,17 +2,16 @@
 
 import ipaddress
 import socket
-import struct
 import sys
 from contextlib import suppress
 
+import ifaddr
 from django.core.management import CommandError
 
 BACKLOG = 2048
 _MOST_FILES = 1 << 20
-_DEAF_PEER_MS = 60_000
+_UNREAD_TIMEOUT_MS = 60_000
 _UNSENT_BYTES = 16 * 1024
-_SIOCGIFADDR = 0x8915
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -28,8 +27,8 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":
         # Closing waits for what is unsent, so a peer who never reads would never be let go.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAF_PEER_MS)
-        # Or the system would hoard megabytes of old frames for a reader who has stalled.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_TIMEOUT_MS)
+        # Or the kernel would buffer megabytes of old frames for a reader who has stalled.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     return listener
 
@@ -59,17 +58,5 @@ def allow_many_sockets() -> None:
 
 
 def _own_addresses() -> list[str]:
-    found: list[str] = []
-    if sys.platform == "linux":
-        import fcntl
-
-        # Debian resolves the machine's own name to loopback, so ask the interfaces.
-        with suppress(OSError), socket.socket() as asking:
-            for _, name in socket.if_nameindex():
-                with suppress(OSError):
-                    answer = fcntl.ioctl(asking, _SIOCGIFADDR, struct.pack("256s", name.encode()))
-                    found.append(socket.inet_ntoa(answer[20:24]))
-    else:
-        with suppress(OSError):
-            found = socket.gethostbyname_ex(socket.gethostname())[2]
-    return [each for each in found if not ipaddress.ip_address(each).is_loopback]
+    ipv4 = (str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4)
+    return [each for each in ipv4 if not ipaddress.ip_address(each).is_loopback]

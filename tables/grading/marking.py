@@ -1,14 +1,19 @@
-"""Marking one settled round. Nothing here touches the database."""
+"""Marking settled rounds, and storing a grade for each bet with totals by player and by day."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
+
+from django.db.models import Model
 
 from casino.coach.advice import Coach
 from casino.coach.verdicts import Verdict, verdicts
 from casino.rules.payouts import Bonus
+from tables.grading.models import DayTotal, Grade, Mistake, Scorecard
 from tables.models import Bet, Round
+
+M = TypeVar("M", bound=Model)
 
 
 class MarkedBet(NamedTuple):
@@ -46,3 +51,100 @@ def mark(coach: Coach, round_: Round, bets: Iterable[Bet]) -> MarkedRound:
         for bet in bets
     ]
     return MarkedRound(round_.pk, round_.finished_at, marked)
+
+
+def store(rounds: Sequence[MarkedRound]) -> None:
+    """Within the caller's transaction, in a fixed number of queries."""
+    rounds = [round_ for round_ in rounds if round_.bets]
+    days = _locked(DayTotal, (round_.at.date() for round_ in rounds))
+    cards = _locked(Scorecard, (bet.player_id for round_ in rounds for bet in round_.bets))
+    grades, mistakes = [], []
+    for round_ in rounds:
+        _add_round(days[round_.at.date()], round_.bets)
+        for bet in round_.bets:
+            card, own = cards[bet.player_id], _mistakes(round_, bet)
+            _add_bet(card, bet)
+            mistakes += own
+            grades.append(
+                Grade(
+                    bet_id=bet.bet_id,
+                    player_id=bet.player_id,
+                    ordinal=card.rounds,
+                    at=round_.at,
+                    mistakes=len(own),
+                    total_net=card.net,
+                    total_edge=card.edge,
+                    total_cost=card.cost,
+                )
+            )
+    Grade.objects.bulk_create(grades)
+    Mistake.objects.bulk_create(mistakes)
+    _save(DayTotal, days.values())
+    _save(Scorecard, cards.values())
+
+
+def _add_round(day: DayTotal, bets: list[MarkedBet]) -> None:
+    won = -sum(bet.net for bet in bets)
+    expected = sum(bet.edge + sum(each.forgone for each in bet.verdicts) for bet in bets)
+    day.rounds += 1
+    day.bets += len(bets)
+    day.stakes += sum(bet.stake for bet in bets)
+    day.house_net += won
+    day.expected_house_net += expected
+    # By round, not by bet: seats that share a dealer tend to win and lose together.
+    day.variance += (won - expected) ** 2
+
+
+def _add_bet(card: Scorecard, bet: MarkedBet) -> None:
+    card.rounds += 1
+    card.stakes += bet.stake
+    card.net += bet.net
+    card.edge += bet.edge
+    for bonus in bet.bonuses:
+        card.bonuses[bonus] = card.bonuses.get(bonus, 0) + 1
+    for each in bet.verdicts:
+        cost = each.cost if each.mistake else 0
+        card.cost += cost
+        card.excused += each.forgone - cost
+        if each.graded and each.hinted:
+            card.hinted_decisions += 1
+            card.hinted_mistakes += each.mistake
+        elif each.graded:
+            card.decisions += 1
+            card.mistakes += each.mistake
+
+
+def _mistakes(round_: MarkedRound, bet: MarkedBet) -> list[Mistake]:
+    return [
+        Mistake(
+            round_id=round_.round_id,
+            player_id=bet.player_id,
+            move=each.index,
+            cards=" ".join(each.cards),
+            upcard=each.upcard,
+            split=each.split,
+            doubled=each.doubled,
+            hands=each.hands,
+            played=each.played,
+            best=each.best,
+            cost=each.cost,
+            hinted=each.hinted,
+        )
+        for each in bet.verdicts
+        if each.mistake
+    ]
+
+
+def _locked(model: type[M], keys: Iterable[Any]) -> dict[Any, M]:
+    """Made if need be, and locked in order, so that two workers neither collide nor deadlock."""
+    wanted, rows = sorted(set(keys)), model._default_manager
+    rows.bulk_create([model(pk=key) for key in wanted], ignore_conflicts=True)
+    return {row.pk: row for row in rows.filter(pk__in=wanted).order_by("pk").select_for_update()}
+
+
+def _save(model: type[M], rows: Iterable[M]) -> None:
+    # An upsert is one plain statement; `bulk_update` builds a CASE for each field of each row.
+    fields = [field.name for field in model._meta.fields if not field.primary_key]
+    model._default_manager.bulk_create(
+        rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields
+    )

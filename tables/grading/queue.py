@@ -10,9 +10,8 @@ from django.utils import timezone
 
 from casino.coach.store import coach_for
 from casino.rules.options import Rules
-from tables.grading.marking import MarkedRound, mark
+from tables.grading.marking import MarkedRound, mark, store
 from tables.grading.models import Ungraded
-from tables.grading.totals import store
 from tables.models import Bet
 
 logger = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""My statistics. They are read from totals, so their cost does not grow with my history."""
+"""My statistics and recent mistakes. Their cost does not grow with my history."""
 
 from typing import Any
 
@@ -7,6 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from casino.coach.situations import Situation
+from casino.rules.moves import INSURANCE_MOVES
+from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS
 from casino.rules.words import BONUSES, odds
 from tables.grading.models import Mistake, Scorecard
@@ -14,6 +17,7 @@ from tables.grading.plot import plot_of
 from tables.models import Bet
 
 COSTLIEST = 5
+RECENT_MISTAKES = 50
 
 
 @require_safe
@@ -49,3 +53,18 @@ def _figures(card: Scorecard) -> dict[str, Any]:
 def _percent_right(decisions: int, mistakes: int) -> float | None:
     """Rounded down to a tenth, so that 100 means no mistake at all."""
     return 1000 * (decisions - mistakes) // decisions / 10 if decisions else None
+
+
+def recent_mistakes(request: HttpRequest) -> list[Situation]:
+    """Newest first, each situation once. Insurance is no situation, so it is left out."""
+    if request.user.pk is None:
+        return []
+    mine = Mistake.objects.filter(player_id=request.user.pk).exclude(played__in=INSURANCE_MOVES)
+    rows = mine.order_by("-pk").values_list(
+        "round__rules", "cards", "upcard", "split", "doubled", "hands"
+    )
+    situations = (
+        Situation(Rules.from_dict(rules), tuple(cards.split()), upcard, split, doubled, hands)
+        for rules, cards, upcard, split, doubled, hands in rows[:RECENT_MISTAKES]
+    )
+    return list(dict.fromkeys(situations))

@@ -18,9 +18,8 @@ from casino.rules.options import Rules
 from casino.rules.record import BadRecord, Json, replay
 from tables.felt.frames import render_felt
 from tables.felt.scene import Felt, Hint, Place
-from tables.history.captions import caption
 from tables.history.paging import number_in
-from tables.history.steps import Step, steps_of
+from tables.history.steps import Step, caption, steps_of
 from tables.models import Bet, Round
 
 _FINISHED = Round.objects.exclude(finished_at=None)

@@ -1,17 +1,40 @@
-"""A finished round, cut into steps that each show at most one new card."""
+"""A finished round, cut into steps that each show at most one new card, with their captions."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy
+
 from casino.rules.cards import Card
 from casino.rules.game import Box, Game, Stage
 from casino.rules.moves import INSURANCE_MOVES, Move
 from casino.rules.record import states
+from casino.rules.words import card_name
 from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
 from tables.felt.scene import Place, Spread
 from tables.models import Round
 from tables.play.state import Phase
+
+_CAPTIONS = {
+    "bets": gettext_lazy("The bets are placed."),
+    "card": gettext_lazy("%(name)s gets the %(card)s."),
+    "upcard": gettext_lazy("The dealer shows the %(card)s."),
+    "hole": gettext_lazy("The dealer takes a card face down."),
+    "insure": gettext_lazy("%(name)s takes insurance."),
+    "decline": gettext_lazy("%(name)s declines insurance."),
+    "hit": gettext_lazy("%(name)s hits and gets the %(card)s."),
+    "double": gettext_lazy("%(name)s doubles and gets the %(card)s."),
+    "stand": gettext_lazy("%(name)s stands."),
+    "split": gettext_lazy("%(name)s splits."),
+    "surrender": gettext_lazy("%(name)s surrenders."),
+    "reveal": gettext_lazy("The dealer turns over the %(card)s."),
+    "draw": gettext_lazy("The dealer draws the %(card)s."),
+    "result": gettext_lazy("The round is settled."),
+    "void": gettext_lazy("The round is void. All stakes are returned."),
+}
 
 
 class Step(NamedTuple):
@@ -91,3 +114,12 @@ def _move(empty: Spread, before: Game, after: Game, seat: int, move: Move) -> It
 
 def _count(box: Box) -> int:
     return sum(len(hand.cards) for hand in box.hands)
+
+
+def caption(step: Step) -> SafeString:
+    name = next((place.name for place in step.spread.places if place.number == step.seat), "")
+    values = {
+        "name": format_html("<bdi>{}</bdi>", name),
+        "card": escape(card_name(step.card)) if step.card else "",
+    }
+    return mark_safe(escape(_CAPTIONS[step.event]) % values)

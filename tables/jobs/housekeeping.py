@@ -5,14 +5,13 @@ from datetime import datetime, timedelta
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from casino.ledger.transfers import lock_wallets
-from casino.players.models import Player
+from casino.players.models import GUEST, Player
 from tables.models import Bet, Seat
 
 IDLE_GUEST = timedelta(days=1)
@@ -38,7 +37,7 @@ def _idle_guests(since: datetime) -> QuerySet[Player]:
     return Player.objects.filter(
         ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
         ~Exists(Bet.objects.filter(player=OuterRef("pk"))),
-        password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        GUEST,
         joined_at__lt=since,
         is_active=True,
         is_bot=False,

@@ -3,10 +3,9 @@
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Count, F, Sum
 
-from casino.players.models import Player
+from casino.players.models import GUEST, Player
 from tables.models import Bet
 
 ROUNDS_TO_QUALIFY = 50
@@ -33,7 +32,7 @@ def standings(week: datetime) -> list[Standing]:
     qualified = list(totals.filter(rounds__gte=ROUNDS_TO_QUALIFY))
     accounts = Player.objects.filter(
         pk__in=[row[0] for row in qualified], is_active=True, suspended=False
-    ).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    ).exclude(GUEST)
     names = dict(accounts.values_list("pk", "username"))
     found: list[Standing] = []
     for player_id, rounds, net in sorted(qualified, key=lambda row: (-row[2], row[0])):

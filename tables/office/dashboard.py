@@ -1,7 +1,9 @@
 """The first page: the tables now, and the house's figures by day."""
 
+import math
+from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.http import HttpRequest
@@ -9,19 +11,49 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from casino.base.amounts import show_chips
+from casino.base.amounts import percent, show_chips
 from casino.players.models import Player
 from casino.rules.game import CHIP
 from tables.grading.days import Day, all_time, by_day
 from tables.models import Round, RuleSet, Seat, Table
 from tables.office import columns, plots, table_status
-from tables.office.edges import Edge, per_cent
+from tables.office.edges import Edge
 from tables.office.pages.tables import live_columns
-from tables.office.returns import ENOUGH_BETS, Return, running_totals
 from tables.office.roles import staff_of
 
 PERIODS = (7, 30, 90, 365)
 MOST_TABLES = 50
+DEVIATIONS = 1.96  # Chance alone stays within this many 95 times in 100.
+# With fewer bets, one bonus outweighs the rest and the result is far from a bell curve.
+ENOUGH_BETS = 1000
+
+
+class Return(NamedTuple):
+    """What players got back, as shares of their first stakes: 0.98 is 98 chips for each 100."""
+
+    actual: float
+    expected: float
+    margin: float
+
+    @classmethod
+    def of(cls, total: Day) -> "Return":
+        return cls(
+            1 - total.house_net / total.stakes,
+            1 - total.expected_house_net / total.stakes,
+            DEVIATIONS * math.sqrt(total.variance) / total.stakes,
+        )
+
+    @property
+    def within_band(self) -> bool:
+        return abs(self.actual - self.expected) <= self.margin
+
+
+def running_totals(days: Sequence[Day]) -> list[Day]:
+    totals: list[Day] = []
+    for day in days:
+        before = totals[-1] if totals else Day(day.date)
+        totals.append(Day(day.date, *(a + b for a, b in zip(before[1:], day[1:], strict=True))))
+    return totals
 
 
 def dashboard(request: HttpRequest) -> dict[str, Any]:
@@ -89,10 +121,10 @@ def _return(label: str, total: Day) -> dict[str, Any]:
     return {
         "label": label,
         "bets": _count(total.bets),
-        "actual": per_cent(back.actual),
-        "expected": per_cent(back.expected),
-        "low": per_cent(back.expected - back.margin),
-        "high": per_cent(back.expected + back.margin),
+        "actual": percent(back.actual, 2),
+        "expected": percent(back.expected, 2),
+        "low": percent(back.expected - back.margin, 2),
+        "high": percent(back.expected + back.margin, 2),
         "verdict": verdict,
     }
 
@@ -102,4 +134,4 @@ def _count(number: int) -> str:
 
 
 def _tick(share: float) -> str:
-    return per_cent(share, places=1)
+    return percent(share, 1)

@@ -2,16 +2,11 @@
 
 from typing import NamedTuple
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext
 
+from casino.base.amounts import percent
 from casino.coach.store import coach_for
 from tables.models import RuleSet
-
-
-def per_cent(share: float, places: int = 2) -> str:
-    figure = number_format(f"{100 * share:.{places}f}").replace("-", "−")
-    return gettext("%(figure)s%%") % {"figure": figure}
 
 
 class Edge(NamedTuple):
@@ -28,4 +23,4 @@ class Edge(NamedTuple):
         return self.share is not None and self.share < 0
 
     def __str__(self) -> str:
-        return gettext("calculating…") if self.share is None else per_cent(self.share)
+        return gettext("calculating…") if self.share is None else percent(self.share, 2)

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from casino.base import throttle
-from casino.players import accounts, forms, guests
+from casino.players import accounts, forms
 from casino.players.models import Player
 from tables.live import changes, hub
 
@@ -67,7 +67,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if isinstance(before, Player) and before.is_guest:
         changes.leave_all(before.pk)  # No one can come back to them.
     left_id = before.pk
-    guests.sign_in(request, form.get_user())
+    accounts.sign_in(request, form.get_user())
     if left_id:
         hub.reconnect(left_id)
     return redirect("lobby")
@@ -121,7 +121,7 @@ def _keep(request: HttpRequest, form: Form) -> HttpResponse:
         _save_password(request, password, "username")
         changes.refresh_seats(_signed_in(request).pk)
     else:
-        guests.sign_in(request, Player.objects.create_user(name, password))
+        accounts.sign_in(request, Player.objects.create_user(name, password))
     messages.success(request, _("Your account is ready. Sign in with it on any device."))
     return redirect("account")
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from casino.base import throttle
-from casino.players import guests
+from casino.players import accounts
 from casino.players.models import Player
 from tables.play.refusals import Refused
 
@@ -18,11 +18,11 @@ def as_player(request: HttpRequest) -> Iterator[Player]:
     """The signed-in player; or a new guest, who is kept only if the block is not refused."""
     if isinstance(request.user, Player):
         yield request.user
-        guests.renew_cookie(request)
+        accounts.renew_cookie(request)
         return
     if not throttle.allow("guests", request.META["REMOTE_ADDR"], settings.GUESTS_PER_MINUTE):
         raise Refused("too_many_guests")
     with transaction.atomic():
-        guest = guests.guest_for(request)
+        guest = accounts.guest_for(request)
         yield guest
-    guests.sign_in(request, guest)
+    accounts.sign_in(request, guest)

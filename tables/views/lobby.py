@@ -1,23 +1,30 @@
-"""The lobby, and opening a private table from it."""
+"""The lobby, opening a private table from it, and the leaderboard."""
+
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.base import throttle
+from casino.players.models import Player
 from tables.felt.frames import render_felt
 from tables.felt.from_table import read_scene
 from tables.live.counts import watchers
 from tables.lobby import private_tables
+from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_towards, standings, week_of
 from tables.lobby.listing import listing
 from tables.models import Table
 from tables.play import commands
 from tables.play.refusals import Refused
 from tables.views.guests import as_player
+
+STANDINGS_SHOWN = 50
 
 
 @require_safe
@@ -63,3 +70,18 @@ def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bo
         table = form.open(alone)
         commands.perform(table.slug, host, commands.Sit())
     return table
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    week, viewer = week_of(timezone.now()), request.user
+    ranked = standings(week)
+    context = {
+        "first_day": week,
+        "last_day": week + timedelta(days=6),
+        "standings": ranked[:STANDINGS_SHOWN]
+        + [s for s in ranked[STANDINGS_SHOWN:] if s.player_id == viewer.pk],
+        "needed": ROUNDS_TO_QUALIFY,
+        "played": rounds_towards(viewer, week) if isinstance(viewer, Player) else 0,
+    }
+    return render(request, "lobby/leaderboard.html", context)

@@ -1,9 +1,8 @@
 """Why a move is best, in a sentence or two drawn from the coach's numbers."""
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from casino.base.amounts import show_chips
+from casino.base.amounts import percent, show_chips
 from casino.coach.advice import Chances, Coach, best_of
 from casino.coach.situations import Situation
 from casino.rules import words
@@ -18,11 +17,6 @@ _BONUS_WORTH_NAMING = 0.02
 
 def in_chips(value: float, signed: bool = True) -> str:
     return show_chips(round(value * STAKE), signed)
-
-
-def percent(chance: float, decimals: int = 0) -> str:
-    number = number_format(f"{chance * 100:.{decimals}f}").replace("-", "−")
-    return gettext("%(number)s%%") % {"number": number}
 
 
 def reason(coach: Coach, situation: Situation) -> str:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from casino.base.amounts import percent
 from casino.coach.advice import Coach
 from casino.coach.situations import Situation
 from casino.coach.store import coach_for, wait_for
@@ -26,7 +27,6 @@ from casino.coach.trainer.progress import (
     read_question,
     write_question,
 )
-from casino.coach.trainer.reasons import percent
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 

@@ -2,11 +2,12 @@
 
 import { forgetVersion, push } from "../felt/frames.js";
 import { listen } from "../felt/socket.js";
+import "../keys.js";
+import { rememberCheckbox } from "../preferences.js";
 import { observe } from "../proof/witness.js";
 import { whenAnswered } from "./actions.js";
 import { setServerTime, showClocks } from "./clocks.js";
 import { comment } from "./commentary.js";
-import { keepFocus } from "./keys.js";
 import { $, words } from "./page.js";
 import "../share.js";
 import { playNews, playTurn } from "./sounds.js";
@@ -33,7 +34,8 @@ function refresh() {
 function onShown(frame, news) {
   updated = true;
   setServerTime(frame.now);
-  keepFocus(before.focused);
+  // Never to another button, where a second Enter would be another move.
+  if (!before.focused.isConnected || before.focused.disabled) $("prompt").focus({ preventScroll: true });
   refresh();
   comment(news, before.prompt !== $("prompt").textContent);
   playNews(news);
@@ -79,5 +81,7 @@ const socket = listen(words.socket, {
   },
 });
 
+rememberCheckbox($("show-talk"));
+rememberCheckbox($("use-keys"));
 setServerTime(words.now);
 refresh();

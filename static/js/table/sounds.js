@@ -1,6 +1,7 @@
 // Short synthesised sounds. A browser allows them only after the first press on the page.
 
-import { $, mySeat, preference } from "./page.js";
+import { preference } from "../preferences.js";
+import { $, mySeat } from "./page.js";
 
 const muted = preference("muted", false);
 let audio, noise;

@@ -2,7 +2,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
@@ -10,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.base.spreadsheets import Row, in_chips
 from casino.ledger.models import Transfer
-from casino.players.models import Player
+from casino.players.models import GUEST, Player
 from tables.models import Round
 from tables.office import columns
 from tables.office.actions.base import action_view
@@ -23,11 +22,10 @@ from tables.office.pages.base import Pages
 from tables.office.roles import role_of, staff_of
 
 RECENT = 10
-_GUEST = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 _PERSON = Q(is_active=True, is_bot=False)
 _KINDS = {
-    "account": (_("Accounts"), _PERSON & ~_GUEST),
-    "guest": (_("Guests"), _PERSON & _GUEST),
+    "account": (_("Accounts"), _PERSON & ~GUEST),
+    "guest": (_("Guests"), _PERSON & GUEST),
     "suspended": (_("Suspended"), Q(suspended=True)),
     "staff": (_("Staff"), Q(is_staff=True)),
     "bot": (_("House bots"), Q(is_bot=True)),

@@ -13,9 +13,9 @@ from casino.rules.moves import Move
 from casino.rules.options import Rules
 from tables.grading import queue
 from tables.grading.days import Day, all_time, by_day
-from tables.grading.mistakes import recent_mistakes
 from tables.grading.models import Grade, Mistake, Scorecard, Ungraded
 from tables.grading.queue import grade_rounds
+from tables.grading.statistics import recent_mistakes
 from tables.models import Bet, Round
 from tables.play import bots, rounds
 from tables.play.step import step
