@@ -36,6 +36,7 @@ class Frames:
         self.scene = scene
         self._felts: dict[tuple[str, bool], str] = {}
         self._rest: dict[tuple[str, int | None, Purse | None], list[str]] = {}
+        self._start = f'<div id="frame" data-at="{scene.felt.version}" data-viewer="'
 
     def frame(self, language: str, player_id: int | None, purse: Purse | None, token: str) -> str:
         """`token` is the viewer's CSRF input, as `token_input` makes it."""
@@ -58,14 +59,11 @@ class Frames:
         return self._felts[language, hooks]
 
     def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
-        return (
-            f'<div id="frame" data-at="{self.scene.felt.version}" data-viewer="{player_id or ""}" '
-            f'data-now="{now_ms()}">{felt}{rest}</div>'
-        )
+        return f'{self._start}{player_id or ""}" data-now="{now_ms()}">{felt}{rest}</div>'
 
 
 def now_ms() -> int:
-    return int(time.time() * 1000)
+    return time.time_ns() // 1_000_000
 
 
 def token_input(token: str) -> str:

@@ -78,6 +78,9 @@ class FeedConsumer(HubConsumer):
         finally:
             if self._writer:
                 self._writer.cancel()
+                self._writer = (
+                    None  # It holds this consumer, and only a full collection frees a ring.
+                )
             if self.feed:
                 self.feed.remove(self.viewer)
             if self._address is not None:
@@ -116,7 +119,7 @@ class FeedConsumer(HubConsumer):
 
     async def _write(self, feed: Feed) -> None:
         try:
-            await self.viewer.write(feed, self.send)
+            await self.viewer.write(feed, self.base_send)
             await self.close(_RECONNECT)
         except (OSError, RuntimeError):
             pass  # The socket has closed, and its disconnect message is on its way.

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from tables.felt.scene import Purse
 
@@ -39,16 +39,16 @@ class Viewer:
         self._closing = True
         self._wake()
 
-    async def write(self, feed: Feed, send: Callable[[str], Awaitable[None]]) -> None:
-        """Until the socket is to reconnect."""
+    async def write(self, feed: Feed, send: Callable[[Any], Awaitable[None]]) -> None:
+        """Until the socket is to reconnect. `send` is the ASGI one."""
         loop = asyncio.get_running_loop()
         while not self._closing:
             if self._frame_due:
                 self._frame_due = False
-                await send(feed.frame_for(self))
+                await send({"type": "websocket.send", "text": feed.frame_for(self)})
             elif self._pulse_due:
                 self._pulse_due = False
-                await send(feed.pulse())
+                await send({"type": "websocket.send", "text": feed.pulse()})
             else:
                 self._waiter = loop.create_future()
                 await self._waiter

@@ -46,6 +46,7 @@ async def moves(server, crowd, seats, random):
                 took = time.perf_counter() - start
                 await crowd.expect(answer.version)
                 await asyncio.sleep(SETTLE)
+                server.actions += 1
                 if fields["intent"] != "bet":
                     answers.append(took)
                     costs.append(cpu_seconds(server.process) - cpu)
@@ -53,7 +54,7 @@ async def moves(server, crowd, seats, random):
 
 
 async def seven_seats(server):
-    crowd, seats = Crowd(server.port, "madrid"), []
+    crowd, seats, server.actions = Crowd(server.port, "madrid"), [], 0
     for seat in range(1, 8):
         player = await Player(server.port, "madrid").sit(seat)
         seats.append((player, await crowd.admit(player.browser.cookies)))
@@ -79,6 +80,12 @@ async def main():
             if batch:
                 answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
                 released += their_cpu
+            else:
+                starts = [(cpu_seconds(each.process), each.actions) for each in (server, release)]
+        whole, whole_before = (
+            (cpu_seconds(each.process) - cpu) / (each.actions - actions) * 1000
+            for each, (cpu, actions) in zip((server, release), starts, strict=True)
+        )
     cost, before, answer = mean(costs) * 1000, mean(released) * 1000, median(answers) * 1000
     paced, hot = (mean(each) * 1000 for each in zip(*empty, strict=True))
     report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
@@ -90,6 +97,10 @@ async def main():
     figure = f"{hot:.2f} ms: {cost / hot:.1f}x"
     report("Beside that view called with no pause", figure, "within 6x", cost <= 6 * hot)
     report("A move's answer, median", f"{answer:.1f} ms", "under 25 ms", answer < 25)
+    figure = f"{whole:.2f} ms: {whole / paced:.1f}x the empty view"
+    report("Server CPU for each action of whole rounds, from bets to grading", figure)
+    figure = f"{whole_before:.2f} ms: {whole / whole_before:.2f}x"
+    report("Beside the last release", figure, "a third less", whole <= whole_before * 2 / 3)
 
 
 if __name__ == "__main__":
