@@ -4,13 +4,13 @@ The ORM compiles a query afresh each time, which was over half of what a move co
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, partial
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import DateTimeField, Field, Model
+from django.db.models import BooleanField, DateTimeField, Field, Model
 from django.db.models.base import ModelState
 
 
@@ -26,11 +26,10 @@ class Select:
 
     def __call__(self, *parameters: object) -> list[list[Any]]:
         """For each row, an instance of each model, or None where an outer join found none."""
-        database = connections[DEFAULT_DB_ALIAS]
-        with database.cursor() as cursor:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             cursor.execute(self._sql, parameters)  # type: ignore[arg-type]
             rows = cursor.fetchall()
-        return [[part.instance(row, database) for part in self._parts] for row in rows]
+        return [[part.instance(row) for part in self._parts] for row in rows]
 
     @cached_property
     def _parts(self) -> list["_Part"]:
@@ -41,11 +40,7 @@ class Select:
 
     @cached_property
     def _sql(self) -> str:
-        columns = (
-            f'"{model._meta.db_table}"."{field.column}"'
-            for model in self._models
-            for field in model._meta.concrete_fields
-        )
+        columns = (column for part in self._parts for column in part.sql)
         return f"SELECT {', '.join(columns)} {self._source}"
 
 
@@ -58,33 +53,44 @@ class _Part:
         self.columns = slice(start, start + len(fields))
         self.names = [field.attname for field in fields]
         self.key = start + fields.index(model._meta.pk)
-        self.converters: list[tuple[str, Callable[..., Any], Any]] = [
-            (field.attname, convert, column)
-            for field in fields
-            for column in [field.get_col(model._meta.db_table)]
-            for convert in _converters(column, database)
-        ]
+        self.sql: list[str] = []
+        self.converters: list[tuple[str, Callable[[Any], Any]]] = []
+        for field in fields:
+            sql, converters = _reading(field, database)
+            self.sql.append(sql)
+            self.converters += [(field.attname, convert) for convert in converters]
 
-    def instance(self, row: Sequence[Any], database: BaseDatabaseWrapper) -> Model | None:
+    def instance(self, row: Sequence[Any]) -> Model | None:
         if row[self.key] is None:
             return None
         # Built as unpickling builds it: Model.__init__ would set each field through a descriptor.
         instance = self.model.__new__(self.model)
         values = instance.__dict__
         values.update(zip(self.names, row[self.columns], strict=True))
-        for name, convert, column in self.converters:
+        for name, convert in self.converters:
             if values[name] is not None:
-                values[name] = convert(values[name], column, database)
+                values[name] = convert(values[name])
         instance._state = state = ModelState()
         state.db, state.adding, state.fields_cache = DEFAULT_DB_ALIAS, False, {}
         return instance
 
 
-def _converters(column: Any, database: BaseDatabaseWrapper) -> list[Callable[..., Any]]:
-    # A full table has fifty timestamps to convert, and the back end's converter is slow.
-    if database.vendor == "sqlite" and isinstance(column.target, DateTimeField):
-        return [lambda moment, *_: moment.replace(tzinfo=UTC)]
-    return [*database.ops.get_db_converters(column), *column.get_db_converters(database)]
+def _reading(field: Any, database: BaseDatabaseWrapper) -> tuple[str, list[Callable[[Any], Any]]]:
+    """A field's column in SQL, and what turns the driver's value into the model's."""
+    table = field.model._meta.db_table
+    sql, column = f'"{table}"."{field.column}"', field.get_col(table)
+    # A full table has fifty timestamps to convert, and the back end's converters are slow.
+    if database.vendor == "sqlite" and isinstance(field, DateTimeField):
+        return f"{sql} || 'Z'", [datetime.fromisoformat]
+    if isinstance(field, BooleanField):
+        return sql, []  # Both drivers give a bool.
+    converters = [*database.ops.get_db_converters(column), *column.get_db_converters(database)]
+    return sql, [partial(each, expression=column, connection=database) for each in converters]
+
+
+def key_of(row: Model) -> Any:
+    """Its primary key, as a query's parameter."""
+    return row._meta.pk.get_db_prep_value(row.pk, connections[DEFAULT_DB_ALIAS])
 
 
 def attach(row: Model, **related: Model | None) -> None:
@@ -101,4 +107,30 @@ def update(row: Model, names: Iterable[str]) -> None:
     with database.cursor() as cursor:
         cursor.execute(
             f'UPDATE "{meta.db_table}" SET {changes} WHERE "{meta.pk.column}" = %s', values
+        )
+
+
+def insert(row: Model) -> None:
+    """Store a new row whose fields are all set, and give it its id."""
+    meta, database = row._meta, connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    values = [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields]
+    with database.cursor() as cursor:
+        cursor.execute(
+            f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))}) '
+            f'RETURNING "{meta.pk.column}"',
+            values,
+        )
+        [(key,)] = cursor.fetchall()
+    row.pk = row.pk or key
+    row._state.db, row._state.adding = DEFAULT_DB_ALIAS, False
+
+
+def delete(row: Model) -> None:
+    """Delete a row that no other refers to."""
+    meta = row._meta
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(
+            f'DELETE FROM "{meta.db_table}" WHERE "{meta.pk.column}" = %s', [key_of(row)]
         )

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
+from casino.base import rows
 from casino.ledger.models import Transfer, Wallet
 from casino.rules.game import CHIP
 
@@ -44,11 +45,9 @@ def transfer(
             "WHERE id = %s AND balance + %s >= 0 RETURNING balance",
             [amount, wallet_id, amount],
         )
-        rows = cursor.fetchall()
-        if rows:
-            balance: int = rows[0][0]
-            Transfer.objects.create(
-                key=key, wallet_id=wallet_id, kind=kind, amount=amount, balance=balance, cause=cause
-            )
-            return balance
+        for (balance,) in cursor.fetchall():
+            entry = Transfer(key=key, kind=kind, amount=amount, balance=balance, cause=cause)
+            entry.wallet_id = wallet_id
+            rows.insert(entry)
+            return int(balance)
     raise NotEnoughChips

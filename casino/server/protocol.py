@@ -24,6 +24,11 @@ class Protocol(HttpToolsProtocol):
         self._head_bytes = None
         super().on_headers_complete()
 
+    def handle_websocket_upgrade(self) -> None:
+        super().handle_websocket_upgrade()
+        # The parser and this hold each other, and would wait for a full collection.
+        del self.parser
+
     def data_received(self, data: bytes) -> None:
         # In slices, so that a head cannot pass by arriving all at once.
         super().data_received(data[:HEAD_BYTES])

@@ -1,5 +1,6 @@
 """Putting a stake down, and taking it back before the deal."""
 
+from casino.base import rows
 from casino.base.amounts import show_chips
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
@@ -38,9 +39,9 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
     # The countdown runs from the first person's bet; a bot's hurries no one.
     if not any(state.stake_of(other) for other in state.people):
         state.change(round_, since=state.now)
-    bet = Bet.objects.create(
-        round=round_, seat=seat.number, player=seat.player, wallet=seat.wallet, stake=stake
-    )
+    bet = Bet(round_id=round_.pk, seat=seat.number, stake=stake)
+    bet.player_id, bet.wallet_id = seat.player_id, seat.wallet_id
+    rows.insert(bet)
     state.move_chips(seat.wallet, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
     bets = [*round_.bets, {"seat": seat.number, "stake": stake, "seed": seed}]
     state.change(round_, bets=sorted(bets, key=lambda entry: entry["seat"]))

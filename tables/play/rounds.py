@@ -16,12 +16,15 @@ from tables.play.refusals import Refused
 from tables.play.state import TableState
 
 HEADLINE_ODDS = Fraction(2)
+_BETS = rows.Select(
+    [Bet], "FROM tables_bet WHERE tables_bet.round_id = %s ORDER BY tables_bet.seat"
+)
 
 
 def open_next(state: TableState) -> None:
     table, last = state.table, state.table.round
     seed = secrets.token_bytes(SERVER_SEED_BYTES)
-    round_ = Round.objects.create(
+    round_ = Round(
         table=table,
         number=last.number + 1 if last else 1,
         format=FORMAT,
@@ -30,7 +33,8 @@ def open_next(state: TableState) -> None:
         commitment=commitment_of(seed),
         opened_at=state.now,
     )
-    LiveSeed.objects.create(round=round_, seed=seed)
+    rows.insert(round_)
+    rows.insert(LiveSeed(round_id=round_.pk, seed=seed))
     state.change(table, round=round_)
     state.forget("round", "rules", "game")
     state.server_seed, state.last_round = seed, last
@@ -74,7 +78,7 @@ def settle(state: TableState) -> None:
     state.change(state.round, result=result_of(state.game))
     _finish(state, Round.Status.SETTLED)
     if any(state.stake_of(seat) for seat in state.people):
-        Ungraded.objects.create(round=state.round)
+        rows.insert(Ungraded(round_id=state.round.pk))
 
 
 def void(state: TableState, *, even_if_decided: bool = False) -> None:
@@ -98,7 +102,7 @@ def void(state: TableState, *, even_if_decided: bool = False) -> None:
 
 def _bets(state: TableState) -> Iterator[Bet]:
     """Chips go to the wallet that staked them. Its seat only saves loading that again."""
-    for bet in Bet.objects.filter(round_id=state.round.pk):
+    for (bet,) in _BETS(rows.key_of(state.round)):
         seat = state.seat_of(bet.player_id)
         if seat and seat.wallet_id == bet.wallet_id:
             rows.attach(bet, player=seat.player, wallet=seat.wallet)
@@ -109,7 +113,7 @@ def _finish(state: TableState, status: Round.Status) -> None:
     round_ = state.round
     state.change(round_, server_seed=state.server_seed.hex())
     state.change(round_, status=status, since=None, finished_at=state.now)
-    LiveSeed.objects.filter(pk=round_.pk).delete()
+    rows.delete(LiveSeed(round_id=round_.pk))
     for seat in state.seats.values():
         if state.stake_of(seat):
             state.change(seat, idle_since=state.now, last_round=round_.number)
