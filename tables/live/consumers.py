@@ -78,9 +78,8 @@ class FeedConsumer(HubConsumer):
         finally:
             if self._writer:
                 self._writer.cancel()
-                self._writer = (
-                    None  # It holds this consumer, and only a full collection frees a ring.
-                )
+                # It holds this consumer, and only a full collection would free the two.
+                self._writer = None
             if self.feed:
                 self.feed.remove(self.viewer)
             if self._address is not None:
