@@ -2,7 +2,7 @@ from django.urls import path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds
-from tables.views import account, lobby, rules, table
+from tables.views import account, lobby, purse, rules, table
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("private/", lobby.private_table, name="private_table"),
     path("rules/", rules.rules, name="rules"),
     path("leaderboard/", lobby.leaderboard, name="leaderboard"),
+    path("purse/", purse.purse, name="purse"),
+    path("notices/", purse.dismiss_notices, name="notices"),
     path("account/", account.account, name="account"),
     path("account/sign-in/", account.sign_in, name="sign_in"),
     path("account/sign-out/", account.sign_out, name="sign_out"),

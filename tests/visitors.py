@@ -38,6 +38,10 @@ class Visitor:
         place = self.felt.spread.places[self.controls.seat - 1]
         return [" ".join(hand.cards) for hand in place.hands]
 
+    @property
+    def notices(self):
+        return [each["data-notice"] for each in self.page().select("[data-notice]")]
+
     def page(self):
         return BeautifulSoup(self.client.get(f"/tables/{self.slug}/").text, "html.parser")
 

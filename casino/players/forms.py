@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from casino.players.names import LONGEST, clean_name
+from casino.players.names import LONGEST, clean_name, passes_for_staff
 
 NAME_TAKEN = _("Someone already has that name, or one that looks just like it.")
 
@@ -30,9 +30,17 @@ class _PlayerForm(forms.Form):
         self.player = player
 
     def clean_username(self) -> str:
+        if self.player and self.cleaned_data["username"] == self.player.username:
+            return self.player.username
         name = clean_name(self.cleaned_data["username"])
-        if self.player and self.player.suspended and name != self.player.username:
+        if self.player and name == self.player.username:
+            return name
+        if self.player and self.player.suspended:
             raise ValidationError(_("A suspended account cannot change its name."))
+        if self.player and self.player.name_locked:
+            raise ValidationError(_("Staff have set your name, so only they can change it."))
+        if passes_for_staff(name):
+            raise ValidationError(_("That name could be taken for the room's staff."))
         if Player.objects.name_taken(name, but=self.player):
             raise ValidationError(NAME_TAKEN)
         return name

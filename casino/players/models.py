@@ -1,6 +1,6 @@
 from typing import Any, ClassVar
 
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, check_password
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.db import models, transaction
 from django.utils import timezone
@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.ledger.models import Wallet
 from casino.ledger.transfers import open_wallet
-from casino.players.names import LONGEST, clean_name, name_key
+from casino.players.names import LONGEST, clean_name, name_key, skeleton
 
 GUEST = models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
@@ -18,7 +18,10 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.get(name_key=name_key(username or ""))
 
     def name_taken(self, name: str, but: "Player | None" = None) -> bool:
-        return self.filter(name_key=name_key(name)).exclude(pk=but.pk if but else 0).exists()
+        alike = models.Q(name_key=name_key(name))
+        if not but or skeleton(name) != skeleton(but.username):
+            alike |= models.Q(name_skeleton=skeleton(name))
+        return self.filter(alike).exclude(pk=but.pk if but else 0).exists()
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "Player":
         """A player with a wallet of welcome chips; a guest if there is no password."""
@@ -40,6 +43,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     username = models.CharField(_("name"), max_length=LONGEST, unique=True)
     name_key = models.TextField(unique=True, editable=False)
+    # Not unique: those who had look-alike names before this was checked keep them.
+    name_skeleton = models.TextField(default="", db_index=True, editable=False)
+    name_locked = models.BooleanField(_("name set by staff"), default=False, editable=False)
     wallet = models.OneToOneField(
         Wallet, models.PROTECT, related_name="player", editable=False, verbose_name=_("wallet")
     )
@@ -55,6 +61,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     visit_started_at = models.DateTimeField(null=True, editable=False)
     visit_seen_at = models.DateTimeField(null=True, editable=False)
     visit_net = models.BigIntegerField(default=0, editable=False)
+    # The last week with a ranked round, so that the leaderboard reads no bets.
+    week = models.DateField(null=True, editable=False)
+    week_rounds = models.PositiveIntegerField(default=0, editable=False)
+    week_net = models.BigIntegerField(default=0, editable=False)
+    notices = models.JSONField(default=list, editable=False)  # See `tables.play.notices`.
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -63,15 +74,20 @@ class Player(AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        indexes = [models.Index(fields=["week", "week_net"], name="player_ranking")]
 
     def __str__(self) -> str:
         return self.username
 
     def save(self, **kwargs: Any) -> None:
-        self.name_key = name_key(self.username)
+        self.name_key, self.name_skeleton = name_key(self.username), skeleton(self.username)
         if "username" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = [*kwargs["update_fields"], "name_key"]
+            kwargs["update_fields"] = [*kwargs["update_fields"], "name_key", "name_skeleton"]
         super().save(**kwargs)
+
+    def check_password(self, raw_password: str) -> bool:
+        """Django would store an older hash afresh, which signs the player's other devices out."""
+        return check_password(raw_password, self.password)
 
     @property
     def is_guest(self) -> bool:

@@ -1,8 +1,11 @@
-"""Players' names: any script, but no two that differ only by case or spacing."""
+"""Players' names: any script, but no two that differ only by case, spacing or look-alikes."""
 
+import re
 import secrets
 import unicodedata
+from functools import cache
 
+from confusable_homoglyphs.utils import load
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
@@ -11,7 +14,11 @@ LONGEST = 24
 # Spanish, so that a guest's name reads the same in every language of the room.
 _ANIMALS = "Lince Toro Zorro Lobo Halcón Gato Búho Oso Ciervo Delfín Gallo Cisne León Potro Erizo"
 _MANNERS = "Alegre Audaz Dorado Veloz Sereno Astuto Noble Bravo Gentil Feliz Sabio Rojo Azul Leal"
-_RESERVED = {"dealer", "dealeren"}
+_RESERVED = ("dealer", "dealeren")
+_OFFICIAL = (
+    "dealer dealeren croupier admin administrator moderator support staff manager official "
+    "personale personalet officiel"
+)
 # Persian and the Indic scripts are spelt with these two.
 _JOINERS = "\u200c\u200d"
 # Unicode files these under letters, marks and symbols, yet they draw nothing.
@@ -35,29 +42,66 @@ def friendly_name(digits: int = 2) -> str:
 
 def name_key(name: str) -> str:
     """What is left of a name without its case, spacing and invisible characters."""
-    seen = "".join(
+    # By way of upper case, so that the dotless i of Turkish meets the dotted one.
+    return unicodedata.normalize("NFKC", _visible(name).upper().casefold())
+
+
+def skeleton(name: str) -> str:
+    """The same for names that look alike, by Unicode's list of confusable characters."""
+    # Before the case goes too, since a capital I passes for an l and a small one does not.
+    text = unicodedata.normalize("NFD", _visible(name)).translate(_prototypes())
+    return text.casefold().translate(_prototypes()).casefold()
+
+
+def passes_for_staff(name: str) -> bool:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
+    forms = {form for word in (name, *words) for form in (word, word.strip("0123456789"))}
+    official = set(map(skeleton, _OFFICIAL.split()))
+    return any(skeleton(form) in official or skeleton(form.lower()) in official for form in forms)
+
+
+def clean_text(text: str) -> str:
+    """A name of any kind as it will be shown, or a ValidationError."""
+    name = " ".join(unicodedata.normalize("NFKC", text).split())
+    # Unassigned ones pass: they may be letters newer than this Python.
+    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _JOINERS for c in name):
+        raise ValidationError(gettext("A name cannot contain invisible or control characters."))
+    if not any(c.isalnum() for c in name_key(name)):
+        raise ValidationError(gettext("A name needs at least one letter or digit."))
+    return name
+
+
+def clean_name(text: str) -> str:
+    """A player's name as it will be shown, or a ValidationError that says why it cannot be one."""
+    if len(" ".join(unicodedata.normalize("NFKC", text).split())) > LONGEST:
+        raise ValidationError(
+            gettext("A name can have at most %(most)s characters."), params={"most": LONGEST}
+        )
+    key = name_key(name := clean_text(text))
+    dealer = key in _RESERVED or skeleton(name) in _RESERVED
+    # A deleted account is shown as # and its number.
+    if dealer or (key.startswith("#") and key[1:].isdecimal()):
+        raise ValidationError(gettext("That name is reserved. Please choose another."))
+    return name
+
+
+def _visible(name: str) -> str:
+    return "".join(
         c
         for c in unicodedata.normalize("NFKC", name)
         if c not in _BLANKS and unicodedata.category(c)[0] not in "CZ"
     )
-    # By way of upper case, so that the dotless i of Turkish meets the dotted one.
-    return unicodedata.normalize("NFKC", seen.upper().casefold())
 
 
-def clean_name(text: str) -> str:
-    """The name as it will be shown, or a ValidationError that says why it cannot be one."""
-    name = " ".join(unicodedata.normalize("NFKC", text).split())
-    if len(name) > LONGEST:
-        raise ValidationError(
-            gettext("A name can have at most %(most)s characters."), params={"most": LONGEST}
-        )
-    # Unassigned ones pass: they may be letters newer than this Python.
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _JOINERS for c in name):
-        raise ValidationError(gettext("A name cannot contain invisible or control characters."))
-    key = name_key(name)
-    if not any(c.isalnum() for c in key):
-        raise ValidationError(gettext("A name needs at least one letter or digit."))
-    # A deleted account is shown as # and its number.
-    if key in _RESERVED or (key.startswith("#") and key[1:].isdecimal()):
-        raise ValidationError(gettext("That name is reserved. Please choose another."))
-    return name
+@cache
+def _prototypes() -> dict[int, str]:
+    """The library lists each pair both ways. A prototype is the side that has the more partners."""
+    pairs = {
+        text.strip("\u200e"): [each["c"].strip("\u200e") for each in partners]
+        for text, partners in load("confusables.json").items()
+    }
+    return {
+        ord(text): partners[0]
+        for text, partners in pairs.items()
+        if len(text) == len(partners) == 1 and (len(pairs[partners[0]]) > 1 or partners[0] < text)
+    }

@@ -1,14 +1,21 @@
-"""Time played and net result since the player's last long break."""
+"""Time played and net result since the player's last long break, and in the present week."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from casino.base import rows
 from casino.players.models import Player
 
 BREAK = timedelta(minutes=30)
+_VISIT = ["visit_started_at", "visit_seen_at", "visit_net"]
 
 
-def note_play(player: Player, now: datetime, net: int = 0) -> None:
+def week_of(moment: datetime) -> date:
+    """Its Monday, in UTC."""
+    day = moment.astimezone(UTC).date()
+    return day - timedelta(days=day.weekday())
+
+
+def note_play(player: Player, now: datetime, net: int = 0, ranked: bool = False) -> None:
     """The caller holds the lock on the player's wallet, which guards these fields too."""
     if player.is_bot:
         return
@@ -16,4 +23,9 @@ def note_play(player: Player, now: datetime, net: int = 0) -> None:
         player.visit_started_at, player.visit_net = now, 0
     player.visit_seen_at = now
     player.visit_net += net
-    rows.update(player, ["visit_started_at", "visit_seen_at", "visit_net"])
+    if ranked:
+        if player.week != week_of(now):
+            player.week, player.week_rounds, player.week_net = week_of(now), 0, 0
+        player.week_rounds += 1
+        player.week_net += net
+    rows.update(player, [*_VISIT, "week", "week_rounds", "week_net"] if ranked else _VISIT)

@@ -95,7 +95,7 @@ def _void_unfinished() -> int:
     for slug in slugs:
         state = TableState.load(slug)
         try:
-            rounds.void(state, even_if_decided=True)
+            rounds.void(state, even_if_decided=True, notice="restored")
         except (LookupError, TypeError, ValueError):
             raise CommandError(
                 f"Round {state.round.pk} cannot be voided, so no backup was written. "

@@ -20,6 +20,7 @@ from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
 from tables.felt.scene import Controls, Felt, Place, Purse, Scene
+from tables.play.notices import Notice
 from tables.play.state import Phase
 from tables.play.talk import PHRASES
 
@@ -45,7 +46,7 @@ class Frames:
         if rest is None:
             controls = self.scene.controls[seated] if seated else self.scene.watching
             with _in_language(language):
-                html = f"{render_controls(controls)}{render_purse(purse)}"
+                html = f"{render_controls(controls)}{render_purse(purse)}{render_notices(purse)}"
             rest = self._rest[language, seated, purse] = html.split(_TOKEN_PLACE)
         return self._wrap(player_id, self._felt(language, True), token.join(rest))
 
@@ -113,6 +114,11 @@ def render_controls(controls: Controls) -> SafeString:
 
 def render_purse(purse: Purse | None) -> SafeString:
     return _purse(purse, get_language())
+
+
+def render_notices(purse: Purse | None) -> SafeString:
+    """As for the controls, the caller puts the token in."""
+    return _notices(purse.notices if purse else (), get_language())
 
 
 def _render(part: str, **context: Any) -> SafeString:
@@ -195,3 +201,8 @@ def _controls(controls: Controls, language: str) -> SafeString:
 @lru_cache(maxsize=1024)
 def _purse(purse: Purse | None, language: str) -> SafeString:
     return _render("purse", purse=purse)
+
+
+@lru_cache(maxsize=256)
+def _notices(notices: tuple[Notice, ...], language: str) -> SafeString:
+    return _render("notices", notices=notices)

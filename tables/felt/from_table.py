@@ -13,6 +13,7 @@ from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
 from tables.felt.scene import Controls, Felt, Hint, Place, Purse, Scene, ShownMistake, Spread
 from tables.models import Round, Seat, Table
 from tables.play import betting, deadlines, decisions, refills, talk
+from tables.play.notices import notices_of
 from tables.play.state import Phase, TableState
 from tables.play.step import read_table
 
@@ -37,7 +38,8 @@ def read_scene(slug: str) -> Scene:
 
 def purse_of(player: Player, wallet: Wallet | None = None) -> Purse:
     balance = (wallet or player.wallet).balance
-    return Purse(player.username, balance, player.visit_started_at, player.visit_net)
+    visit = player.visit_started_at, player.visit_net
+    return Purse(player.username, balance, *visit, notices_of(player))
 
 
 def milliseconds(moment: datetime) -> int:

@@ -11,6 +11,7 @@ from casino.rules.cards import Card, Total
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.payouts import Bonus, Outcome
+from tables.play.notices import Notice
 from tables.play.state import Phase
 
 
@@ -126,6 +127,7 @@ class Purse(NamedTuple):
     balance: int
     visit_started_at: datetime | None = None
     visit_net: int = 0
+    notices: tuple[Notice, ...] = ()
 
 
 class Scene(NamedTuple):

@@ -37,10 +37,12 @@ def refresh_seats(player_id: int) -> None:
         refresh(slug)
 
 
-def leave_all(player_id: int) -> None:
+def leave_all(player_id: int, cause: str | None = None) -> None:
+    """`cause` names a notice from each table, where they would not otherwise know why."""
+
     def get_up(state: TableState) -> None:
         if seat := state.seat_of(player_id):
-            seating.leave(state, seat)
+            seating.free(state, seat, cause)
             state.changed = True
 
     for slug in _slugs(player_id):

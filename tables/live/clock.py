@@ -15,7 +15,7 @@ from casino.base.background import OUTAGES, Threads, logging_failure
 from casino.base.metrics import meters
 from tables.live.hub import publish
 from tables.models import Table
-from tables.play import dealer
+from tables.play import timers
 from tables.play.step import step
 
 logger = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
         with transaction.atomic() if settings.DATABASE_URL else contextlib.nullcontext():
             if settings.DATABASE_URL and not _claim(table_id):
                 return False
-            state = step(slug, lambda state: dealer.expire_countdown(state, awake_since))
+            state = step(slug, lambda state: timers.run_out(state, awake_since))
     except OUTAGES as error:
         if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
             return False

@@ -16,10 +16,11 @@ from tables.live.layer import ROOM, LayerClient, Message
 from tables.live.viewers import Viewer
 from tables.models import Table
 from tables.play import bots, seating
+from tables.play.deadlines import WATCH_LASTS
 from tables.play.state import TableState
 from tables.play.step import Change, step
 
-_WAKE_BOTS_SECONDS = bots.WATCH_LASTS.total_seconds() / 2
+_WAKE_BOTS_SECONDS = WATCH_LASTS.total_seconds() / 2
 # None outside a server, as in a command. The servers' hubs then catch up at their next resync.
 _hub: "Hub | None" = None
 

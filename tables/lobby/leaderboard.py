@@ -1,14 +1,14 @@
 """The week's ranking by net winnings at public tables. Refills are not bets, so never count."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Count, F, Sum
+from django.db.models import QuerySet
 
 from casino.players.models import GUEST, Player
-from tables.models import Bet
 
 ROUNDS_TO_QUALIFY = 50
+SHOWN = 50
 
 
 class Standing(NamedTuple):
@@ -19,29 +19,27 @@ class Standing(NamedTuple):
     net: int
 
 
-def week_of(moment: datetime) -> datetime:
-    """Monday at midnight, UTC."""
-    day = moment.astimezone(UTC).date()
-    return datetime.combine(day - timedelta(days=day.weekday()), time(), UTC)
-
-
-def standings(week: datetime) -> list[Standing]:
-    bets = Bet.objects.filter(ranked=True, finished_at__gte=week)
-    # Grouped by an expression, or SQLite would walk every bet ever made in player order.
-    totals = bets.values_list(F("player_id") + 0).annotate(rounds=Count("*"), won=Sum("net"))
-    qualified = list(totals.filter(rounds__gte=ROUNDS_TO_QUALIFY))
-    accounts = Player.objects.filter(
-        pk__in=[row[0] for row in qualified], is_active=True, suspended=False
-    ).exclude(GUEST)
-    names = dict(accounts.values_list("pk", "username"))
+def standings(week: date) -> tuple[Standing, ...]:
+    best = _ranked(week).order_by("-week_net", "pk")[:SHOWN]
     found: list[Standing] = []
-    for player_id, rounds, net in sorted(qualified, key=lambda row: (-row[2], row[0])):
-        if player_id in names:
-            rank = found[-1].rank if found and found[-1].net == net else len(found) + 1
-            found.append(Standing(rank, player_id, names[player_id], rounds, int(net)))
-    return found
+    for pk, name, rounds, net in best.values_list("pk", "username", "week_rounds", "week_net"):
+        rank = found[-1].rank if found and found[-1].net == net else len(found) + 1
+        found.append(Standing(rank, pk, name, rounds, net))
+    return tuple(found)
 
 
-def rounds_towards(player: Player, week: datetime) -> int:
-    """Counts no further than it takes to qualify."""
-    return player.bets.filter(ranked=True, finished_at__gte=week)[:ROUNDS_TO_QUALIFY].count()
+def standing_of(player: Player, week: date) -> Standing | None:
+    if rounds_in(player, week) < ROUNDS_TO_QUALIFY or player.is_guest or player.suspended:
+        return None
+    rank = 1 + _ranked(week).filter(week_net__gt=player.week_net).count()
+    return Standing(rank, player.pk, player.username, player.week_rounds, player.week_net)
+
+
+def rounds_in(player: Player, week: date) -> int:
+    return player.week_rounds if player.week == week else 0
+
+
+def _ranked(week: date) -> QuerySet[Player]:
+    return Player.objects.filter(
+        ~GUEST, week=week, week_rounds__gte=ROUNDS_TO_QUALIFY, is_active=True, suspended=False
+    )

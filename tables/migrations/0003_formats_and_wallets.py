@@ -5,6 +5,8 @@ from typing import Any
 from django.db import migrations, models
 from tqdm import tqdm
 
+from casino.base.sqlite.sequences import keeping_ids
+
 BATCH = 20_000
 
 
@@ -23,20 +25,6 @@ def fill_wallets(apps: Any, editor: Any) -> None:
             batch.update(wallet_id=models.Subquery(players.values("wallet_id")))
 
 
-def move_sequence(source: str, target: str) -> migrations.RunPython:
-    """SQLite rebuilds a table to alter a column, and then forgets the ids of its deleted rows.
-
-    A withdrawn bet's id is in ledger keys, so it must never be given again.
-    """
-
-    def move(apps: Any, editor: Any) -> None:
-        if editor.connection.vendor == "sqlite":
-            editor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [target])
-            editor.execute("UPDATE sqlite_sequence SET name = %s WHERE name = %s", [target, source])
-
-    return migrations.RunPython(move)
-
-
 class Migration(migrations.Migration):
     dependencies = [("tables", "0002_seal_rounds_and_add_room")]
 
@@ -50,10 +38,6 @@ class Migration(migrations.Migration):
         migrations.AddField("seat", "wallet", wallet(null=True)),
         migrations.AddField("bet", "wallet", wallet(null=True)),
         migrations.RunPython(fill_wallets),
-        move_sequence("tables_seat", "saved_seat"),
-        move_sequence("tables_bet", "saved_bet"),
-        migrations.AlterField("seat", "wallet", wallet(null=False)),
-        migrations.AlterField("bet", "wallet", wallet(null=False)),
-        move_sequence("saved_seat", "tables_seat"),
-        move_sequence("saved_bet", "tables_bet"),
+        *keeping_ids("tables_seat", migrations.AlterField("seat", "wallet", wallet(null=False))),
+        *keeping_ids("tables_bet", migrations.AlterField("bet", "wallet", wallet(null=False))),
     ]

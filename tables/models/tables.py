@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -15,6 +16,8 @@ from tables.models.rule_sets import RuleSet
 
 _TIMER = [MinValueValidator(1), MaxValueValidator(3600)]
 HIGHEST_STAKE = 1_000_000 * CHIP
+# The clock is never more than a moment late while it runs.
+OVERDUE = timedelta(seconds=30)
 
 
 class Terms(NamedTuple):
@@ -68,6 +71,10 @@ class TableQuerySet(models.QuerySet["Table"]):
     def public(self) -> "TableQuerySet":
         return self.unclosed().filter(private=False)
 
+    def stuck(self) -> "TableQuerySet":
+        late = Q(deadline__lt=timezone.now() - OVERDUE)
+        return self.filter(late | Q(failing_since__isnull=False))
+
 
 class Table(models.Model):
     """Once a table exists, change it only inside `tables.play.step.step`, which holds its lock."""
@@ -83,6 +90,7 @@ class Table(models.Model):
     rule_set = models.ForeignKey(RuleSet, models.PROTECT, verbose_name=_("rule set"))
     status = models.CharField(_("status"), max_length=6, choices=Status, default=Status.OPEN)
     private = models.BooleanField(_("private"), default=False, editable=False)
+    host = models.ForeignKey(Player, models.SET_NULL, null=True, editable=False, related_name="+")
     seat_count = models.PositiveSmallIntegerField(
         _("seats"), default=SEATS, validators=[MinValueValidator(1), MaxValueValidator(SEATS)]
     )
@@ -108,6 +116,7 @@ class Table(models.Model):
     deadline = models.DateTimeField(null=True, editable=False, db_index=True)
     used_at = models.DateTimeField(default=timezone.now, editable=False)
     watched_until = models.DateTimeField(null=True, editable=False)
+    paused_since = models.DateTimeField(null=True, editable=False)
     failing_since = models.DateTimeField(null=True, editable=False)
 
     objects = TableQuerySet.as_manager()
@@ -151,6 +160,11 @@ class Table(models.Model):
         return self.name
 
     @property
+    def public_title(self) -> str:
+        """For pages that anyone with the link may read."""
+        return gettext("Table for one") if self.solo else self.title
+
+    @property
     def terms(self) -> Terms:
         return Terms(*(getattr(self, name) for name in Terms._fields))
 
@@ -164,11 +178,14 @@ class Seat(models.Model):
     wallet = wallet_key()
     sat_at = models.DateTimeField()
     idle_since = models.DateTimeField()
+    seen_at = models.DateTimeField(default=timezone.now)  # The last sign of the player.
     missed = models.PositiveSmallIntegerField(default=0)  # Rounds sat out in a row.
     last_round = models.BigIntegerField(default=0)  # The number of the last one dealt to them.
     last_stake = models.BigIntegerField(default=0)
-    away = models.BooleanField(default=False)
+    away = models.BooleanField(default=False)  # Let a timer run out, and has not been seen since.
+    sitting_out = models.BooleanField(default=False)
     leaving = models.BooleanField(default=False)
+    freed = models.BooleanField(default=False)  # Leaving by staff's decision, so it cannot stay.
     planned = models.CharField(max_length=10, blank=True)
     hints = models.BooleanField(default=False)
     # Stays set if hints are switched off before the move, which is then still marked as hinted.

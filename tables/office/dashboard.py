@@ -83,7 +83,7 @@ def _tables(staff: Player) -> dict[str, Any]:
         "more_tables": len(tables) > MOST_TABLES,
         "stuck": [
             (t, table_status.stuck_since(t))
-            for t in rows.filter(table_status.stuck())[:MOST_TABLES]
+            for t in rows.filter(pk__in=Table.objects.stuck())[:MOST_TABLES]
         ],
         "generous": [edge for edge in edges if edge.favours_player],
     }

@@ -1,27 +1,21 @@
 """How each table is doing, read from its row alone, so that a broken one can still be listed."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from tables.models import Round, Seat, Table
+from tables.models.tables import OVERDUE
 from tables.office.columns import badge
-
-# The clock is never more than a moment late while it runs.
-OVERDUE = timedelta(seconds=30)
 
 
 def with_people(tables: QuerySet[Table]) -> QuerySet[Table]:
     seats = Seat.objects.filter(table=OuterRef("pk"), player__is_bot=False)
     count = Subquery(seats.values("table").annotate(n=Count("pk")).values("n"))
     return tables.select_related("room", "round", "rule_set").annotate(people=Coalesce(count, 0))
-
-
-def stuck() -> Q:
-    return Q(failing_since__isnull=False) | Q(deadline__lt=timezone.now() - OVERDUE)
 
 
 def stuck_since(table: Table) -> datetime | None:

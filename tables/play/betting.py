@@ -7,7 +7,7 @@ from casino.players.visits import note_play
 from casino.rules.game import CHIP
 from casino.rules.shuffle import PLAYER_SEED
 from tables.models import Bet, Seat, Table
-from tables.play import rounds
+from tables.play import notices, rounds
 from tables.play.refusals import Refused
 from tables.play.state import Phase, TableState
 
@@ -26,7 +26,7 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
     if round_id != str(round_.pk):
         raise Refused("wrong_round")
     if refusal := bet_refusal(state, seat):
-        raise Refused(refusal)
+        raise Refused(refusal, done=state.stake_of(seat) == stake)
     if not round_.bets:
         rounds.apply_settings(state)
     if stake < state.terms.min_stake:
@@ -37,7 +37,7 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
         raise Refused("bad_seed")
     assert stake % CHIP == 0, "the form takes whole chips"
     # The countdown runs from the first person's bet; a bot's hurries no one.
-    if not any(state.stake_of(other) for other in state.people):
+    if not state.a_person_has_bet:
         state.change(round_, since=state.now)
     bet = Bet(round_id=round_.pk, seat=seat.number, stake=stake)
     bet.player_id, bet.wallet_id = seat.player_id, seat.wallet_id
@@ -45,7 +45,8 @@ def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: st
     state.move_chips(seat.wallet, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
     bets = [*round_.bets, {"seat": seat.number, "stake": stake, "seed": seed}]
     state.change(round_, bets=sorted(bets, key=lambda entry: entry["seat"]))
-    state.change(seat, last_stake=stake, missed=0)
+    state.change(seat, last_stake=stake, missed=0, sitting_out=False)
+    notices.dismiss_at_table(state, seat)
     note_play(seat.player, state.now)
 
 

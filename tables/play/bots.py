@@ -1,7 +1,7 @@
 """House bots. They sit, bet and move through the same functions as people."""
 
 import random
-from datetime import timedelta
+from collections.abc import Collection
 from itertools import count
 
 from casino.coach.store import coach_for
@@ -9,17 +9,21 @@ from casino.ledger.transfers import STARTING_CHIPS
 from casino.players.models import Player
 from casino.rules.moves import Move
 from tables.models import Seat
-from tables.play import betting, decisions, refills
+from tables.play import betting, decisions, refills, seating
+from tables.play.deadlines import WATCH_LASTS
 from tables.play.state import TableState
 
-WATCH_LASTS = timedelta(seconds=8)
 _NAMES = ("Lola", "Paco", "Inés", "Rafa", "Pilar", "Curro")
 _SEATS = (2, 6, 3, 5, 1, 7, 4)
 _STAKES = (1, 2, 2, 3, 5, 10)  # Times the table's lowest.
 
 
-def note_watcher(state: TableState) -> None:
+def note_watcher(state: TableState, player_ids: Collection[int] = ()) -> None:
+    """Bots play while someone watches, and wait for those of the players who are there."""
     state.change(state.table, quietly=True, watched_until=state.now + WATCH_LASTS)
+    for seat in state.people:
+        if seat.player_id in player_ids:
+            seating.note_seen(state, seat)
 
 
 def take_seats(state: TableState) -> None:

@@ -20,7 +20,11 @@ class Leave(NamedTuple):
 
 
 class Stay(NamedTuple):
-    """Back after a time-out, or no longer leaving."""
+    """Back after a time-out or a break, or no longer leaving."""
+
+
+class SitOut(NamedTuple):
+    pass
 
 
 class PlaceBet(NamedTuple):
@@ -58,7 +62,7 @@ class Unreadable(NamedTuple):
     refusal: Refused
 
 
-_Seated = Leave | Stay | PlaceBet | Decide | Plan | Refill | Say | SwitchHints | Unreadable
+_Seated = Leave | Stay | SitOut | PlaceBet | Decide | Plan | Refill | Say | SwitchHints | Unreadable
 Command = Sit | _Seated
 
 
@@ -70,20 +74,23 @@ def perform(slug: str, player: Player, command: Command) -> TableState:
         elif (seat.player if seat else player).suspended:
             raise Refused("suspended")
         elif seat is None:
-            raise Refused("not_seated")
+            raise Refused("not_seated", done=isinstance(command, Leave))
         else:
+            seating.come_back(state, player.pk)
             _apply(state, seat, command)
         state.change(state.table, quietly=True, used_at=state.now)
 
     return step(slug, change, player.wallet_id)
 
 
-def _apply(state: TableState, seat: Seat, command: _Seated) -> None:
+def _apply(state: TableState, seat: Seat, command: _Seated) -> None:  # noqa: C901  # One case each.
     match command:
         case Leave():
             seating.leave(state, seat)
         case Stay():
-            state.change(seat, away=False, leaving=False)
+            seating.stay(state, seat)
+        case SitOut():
+            seating.sit_out(state, seat)
         case PlaceBet(round_id, stake, seed):
             betting.place_bet(state, seat, round_id, stake, seed)
         case Decide(round_id, decision, move):

@@ -1,67 +1,47 @@
 """What the table does by itself, after every change and whenever the clock calls."""
 
-from datetime import datetime
-
 from casino.rules.moves import Move
 from tables.models import Seat, Table
-from tables.play import betting, bots, deadlines, decisions, rounds, seating
+from tables.play import betting, bots, deadlines, decisions, notices, rounds, seating
 from tables.play.state import Phase, TableState
 
 
 def carry_on(state: TableState) -> None:
     """Do everything that is due, until the table has to wait."""
-    if _due(state, deadlines.closing_time(state)):
+    if state.is_due(deadlines.closing_time(state)):
         state.change(state.table, status=Table.Status.CLOSED)
-    for seat in state.people:
-        if _due(state, deadlines.seat_due(state, seat)):
-            state.remove_seat(seat)
     while _PHASES[state.phase](state):
         pass
 
 
-def expire_countdown(state: TableState, awake_since: datetime) -> None:
-    """End a countdown that has run out, unless it did so while nobody could have played."""
-    due = deadlines.countdown(state)
-    if due is None or due > state.now:
-        return
-    if due < awake_since:
-        state.change(state.round, since=state.now)
-    elif state.phase is not Phase.BETTING:
-        for number in state.game.waiting:
-            state.change(state.seats[number], away=True)
-    elif state.status == Table.Status.OPEN:
-        _deal(state)
+def deal(state: TableState) -> None:
+    rounds.deal(state)
+    for seat in state.yet_to_bet:
+        # A round among bots alone holds up no person, so it does not count against the seat.
+        state.change(seat, away=True, missed=seat.missed + state.a_person_has_bet)
+        if seat.missed >= seating.MOST_MISSED:
+            seating.free(state, seat, "missed")
 
 
 def _take_bets(state: TableState) -> bool:
     if state.table.status == Table.Status.CLOSED:
-        rounds.void(state)
+        rounds.void(state, notice=None)  # They are told that it closed.
         return True
     if state.status == Table.Status.PAUSED:
         for seat in state.seats.values():
             if state.stake_of(seat):
                 betting.withdraw_bet(state, seat)
+                notices.tell_seat(state, seat, "paused")
     if not state.round.bets:
         rounds.apply_settings(state)
     bots.take_seats(state)
     if state.status == Table.Status.OPEN:
         bots.place_bets(state)
-    if _everyone_has_bet(state) or _due(state, deadlines.house_due(state)):
-        _deal(state)
+    everyone_has_bet = state.a_person_has_bet and not state.yet_to_bet
+    if everyone_has_bet or state.is_due(deadlines.house_due(state)):
+        deal(state)
         return True
     return False
-
-
-def _everyone_has_bet(state: TableState) -> bool:
-    waited_for = [seat for seat in state.people if not seat.missed]
-    return bool(waited_for) and all(state.stake_of(seat) for seat in waited_for)
-
-
-def _deal(state: TableState) -> None:
-    rounds.deal(state)
-    for seat in state.people:
-        if seat.missed >= seating.MOST_MISSED:
-            state.remove_seat(seat)
 
 
 def _take_insurance(state: TableState) -> bool:
@@ -82,7 +62,7 @@ def _play_hands(state: TableState) -> bool:
         decisions.play_plan(state, seat)
     elif _absent(seat):
         decisions.play_for(state, seat)
-    elif _due(state, deadlines.house_due(state)):
+    elif state.is_due(deadlines.house_due(state)):
         bots.move(state, seat)
     else:
         return False
@@ -90,7 +70,7 @@ def _play_hands(state: TableState) -> bool:
 
 
 def _show_card(state: TableState) -> bool:
-    if not _due(state, deadlines.house_due(state)):
+    if not state.is_due(deadlines.house_due(state)):
         return False
     state.change(state.round, shown=state.round.shown + 1, since=state.now)
     if state.round.shown == len(state.game.dealer):
@@ -99,11 +79,14 @@ def _show_card(state: TableState) -> bool:
 
 
 def _clear_table(state: TableState) -> bool:
-    if not _due(state, deadlines.house_due(state)):
+    if not state.is_due(deadlines.house_due(state)):
         return False
     closed = state.table.status == Table.Status.CLOSED
     for seat in list(state.seats.values()):
-        if closed or seat.leaving or seat.number > state.table.seat_count:
+        if seat.leaving:
+            state.remove_seat(seat)
+        elif closed or seat.number > state.table.seat_count:
+            notices.tell_seat(state, seat, "closed" if closed else "fewer_seats")
             state.remove_seat(seat)
     if not closed:
         rounds.open_next(state)
@@ -112,10 +95,6 @@ def _clear_table(state: TableState) -> bool:
 
 def _absent(seat: Seat) -> bool:
     return seat.away or seat.leaving
-
-
-def _due(state: TableState, when: datetime | None) -> bool:
-    return when is not None and when <= state.now
 
 
 _PHASES = {

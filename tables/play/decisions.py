@@ -21,12 +21,14 @@ def decide(state: TableState, seat: Seat, round_id: str, decision: int | None, m
     """A player's own move. It names its decision, because a resent hit would be legal twice."""
     if round_id != str(state.round.pk):
         raise Refused("wrong_round")
+    made = [entry for entry in state.round.moves if entry["seat"] == seat.number]
+    done = any(n == decision and e["move"] == move and "auto" not in e for n, e in enumerate(made))
     if state.round.status != Round.Status.PLAYING:
-        raise Refused(Refusal.ROUND_OVER if state.round.finished else Refusal.NOT_YOUR_TURN)
-    if decision != state.decisions_of(seat):
-        raise Refused("decision_made")
+        cause = Refusal.ROUND_OVER if state.round.finished else Refusal.NOT_YOUR_TURN
+        raise Refused(cause, done=done)
+    if decision != len(made):
+        raise Refused("decision_made", done=done)
     play(state, seat, move, hinted=seat.hint_seen or hint_on_show(state, seat))
-    state.change(seat, away=False)
 
 
 def play(
@@ -81,9 +83,18 @@ def open_plans(state: TableState, seat: Seat) -> tuple[Move, ...]:
 def plan(state: TableState, seat: Seat, round_id: str, move: Move | None) -> None:
     if round_id != str(state.round.pk):
         raise Refused("wrong_round")
+    if move and move in HAND_MOVES and _first_turn(state, seat):
+        # Their turn came while the request was on its way.
+        return play(state, seat, move, hinted=seat.hint_seen)
     if move and move not in open_plans(state, seat):
         raise Refused("cannot_plan")
-    state.change(seat, planned=move or "", away=False)
+    state.change(seat, planned=move or "")
+
+
+def _first_turn(state: TableState, seat: Seat) -> bool:
+    own = (entry["move"] for entry in state.round.moves if entry["seat"] == seat.number)
+    untouched = not any(move in HAND_MOVES for move in own)
+    return state.phase is Phase.HANDS and is_deciding(state, seat) and untouched
 
 
 def play_plan(state: TableState, seat: Seat) -> None:

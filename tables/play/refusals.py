@@ -16,6 +16,7 @@ _WORDS = {
     "too_many_seats": _("You can sit at no more than %(most)s tables at once. Leave one first."),
     "too_many_guests": _("Too many new guests have come from your address. Try in a minute."),
     "too_many_tables": _("Too many tables have been opened from your address. Try in a minute."),
+    "seat_freed": _("Staff have freed your seat, so you cannot keep it."),
     "not_seated": _("Take a seat first."),
     "wrong_round": _("That was meant for another round, so nothing was done."),
     "betting_closed": _("Bets are closed. You can join the next round."),
@@ -35,9 +36,10 @@ _WORDS = {
 
 
 class Refused(Exception):
-    def __init__(self, code: str, **details: object) -> None:
+    def __init__(self, code: str, *, done: bool = False, **details: object) -> None:
         super().__init__(code)
         self.code = str(code)
+        self.done = done  # The very same request was taken already, as after a double click.
         self._words = _WORDS[code]
         self._details = details
 

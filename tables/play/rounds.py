@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterator
 from fractions import Fraction
 
+from django.db.models import Sum
+
 from casino.base import rows
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
@@ -12,6 +14,7 @@ from casino.rules.record import FORMAT, result_of
 from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
 from tables.grading.models import Ungraded
 from tables.models import Bet, LiveSeed, Round
+from tables.play import notices
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 
@@ -50,9 +53,6 @@ def apply_settings(state: TableState) -> None:
 def deal(state: TableState) -> None:
     round_, now = state.round, state.now
     state.change(round_, status=Round.Status.PLAYING, shown=1, since=now, dealt_at=now)
-    for seat in state.people:
-        if not state.stake_of(seat):
-            state.change(seat, missed=seat.missed + 1)
 
 
 def settle(state: TableState) -> None:
@@ -74,14 +74,14 @@ def settle(state: TableState) -> None:
             ranked=ranked,
             headline=ranked and bonus is not None and BONUS_PAYS[bonus] >= HEADLINE_ODDS,
         )
-        note_play(bet.player, state.now, net)
+        note_play(bet.player, state.now, net, ranked)
     state.change(state.round, result=result_of(state.game))
     _finish(state, Round.Status.SETTLED)
-    if any(state.stake_of(seat) for seat in state.people):
+    if state.a_person_has_bet:
         rows.insert(Ungraded(round_id=state.round.pk))
 
 
-def void(state: TableState, *, even_if_decided: bool = False) -> None:
+def void(state: TableState, *, even_if_decided: bool = False, notice: str | None = "void") -> None:
     """Return every stake, double and insurance, and reveal the seed.
 
     Once the hole card shows, whoever voids could be choosing the result. Only a backup's copy,
@@ -91,12 +91,15 @@ def void(state: TableState, *, even_if_decided: bool = False) -> None:
         raise Refused("already_finished")
     if state.round.shown > 1 and not even_if_decided:
         raise Refused("hole_card_shown")
+    # From the ledger, not the game: a round may be voided because its game cannot be built.
+    transfers = Transfer.objects.filter(cause=state.round.pk)
+    moved = dict(transfers.values_list("wallet_id").annotate(Sum("amount")))
     for bet in _bets(state):
-        # From the ledger, not the game: a round may be voided because its game cannot be built.
-        moved = Transfer.objects.filter(cause=state.round.pk).values_list("wallet_id", "amount")
-        staked = -sum(amount for wallet_id, amount in moved if wallet_id == bet.wallet_id)
+        staked = -int(moved.get(bet.wallet_id, 0))
         state.move_chips(bet.wallet, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
         state.change(bet, staked=staked, net=0, finished_at=state.now, void=True)
+        if notice and (seat := state.seat_of(bet.player_id)):
+            notices.tell_seat(state, seat, notice)
     _finish(state, Round.Status.VOID)
 
 

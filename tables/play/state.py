@@ -125,6 +125,14 @@ class TableState:
         return [seat for seat in self.seats.values() if not seat.player.is_bot]
 
     @property
+    def yet_to_bet(self) -> list[Seat]:
+        return [seat for seat in self.people if not (seat.sitting_out or self.stake_of(seat))]
+
+    @property
+    def a_person_has_bet(self) -> bool:
+        return any(self.stake_of(seat) for seat in self.people)
+
+    @property
     def free_seats(self) -> tuple[int, ...]:
         return tuple(n for n in range(1, self.table.seat_count + 1) if n not in self.seats)
 
@@ -133,13 +141,19 @@ class TableState:
 
     def stake_of(self, seat: Seat) -> int:
         """The seat's first stake in the present round, or 0."""
-        return next((bet["stake"] for bet in self.round.bets if bet["seat"] == seat.number), 0)
+        for bet in self.round.bets:
+            if bet["seat"] == seat.number:
+                return int(bet["stake"])
+        return 0
 
     def in_play(self, seat: Seat) -> bool:
         return not self.round.finished and self.stake_of(seat) > 0
 
     def decisions_of(self, seat: Seat) -> int:
         return sum(entry["seat"] == seat.number for entry in self.round.moves)
+
+    def is_due(self, when: datetime | None) -> bool:
+        return when is not None and when <= self.now
 
     def change(self, row: models.Model, *, quietly: bool = False, **values: Any) -> None:
         """Set fields, to be saved with the step. A quiet change is one that no viewer sees."""
@@ -163,6 +177,7 @@ class TableState:
             hints=player.hints,
             sat_at=self.now,
             idle_since=self.now,
+            seen_at=self.now,
         )
         self.changed = True
         return seat

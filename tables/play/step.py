@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import connection, transaction
 
-from tables.play import deadlines, dealer, rounds
+from tables.play import deadlines, dealer, rounds, timers
 from tables.play.state import TableState
 
 # In id order, so that two tables with the same players cannot deadlock.
@@ -29,8 +29,11 @@ def step(slug: str, change: Change | None = None, wallet_id: int = 0) -> TableSt
         state = TableState.load(slug)
         if state.table.round is None:
             rounds.open_next(state)
+        timers.allow_for_a_clock_set_back(state)
+        timers.allow_for_a_pause(state)
         if change:
             change(state)
+            timers.allow_for_a_pause(state)  # The change may have begun one, or ended it.
         dealer.carry_on(state)
         table = state.table
         state.change(table, quietly=True, deadline=deadlines.next_deadline(state))

@@ -13,18 +13,17 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.base import throttle
 from casino.players.models import Player
+from casino.players.visits import week_of
 from tables.felt.frames import render_felt
 from tables.felt.from_table import read_scene
 from tables.live.counts import watchers
 from tables.lobby import private_tables
-from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_towards, standings, week_of
+from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_in, standing_of, standings
 from tables.lobby.listing import listing
 from tables.models import Table
 from tables.play import commands
 from tables.play.refusals import Refused
 from tables.views.guests import as_player
-
-STANDINGS_SHOWN = 50
 
 
 @require_safe
@@ -76,12 +75,13 @@ def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bo
 def leaderboard(request: HttpRequest) -> HttpResponse:
     week, viewer = week_of(timezone.now()), request.user
     ranked = standings(week)
+    if isinstance(viewer, Player) and viewer.pk not in (each.player_id for each in ranked):
+        ranked += tuple(filter(None, [standing_of(viewer, week)]))
     context = {
         "first_day": week,
         "last_day": week + timedelta(days=6),
-        "standings": ranked[:STANDINGS_SHOWN]
-        + [s for s in ranked[STANDINGS_SHOWN:] if s.player_id == viewer.pk],
+        "standings": ranked,
         "needed": ROUNDS_TO_QUALIFY,
-        "played": rounds_towards(viewer, week) if isinstance(viewer, Player) else 0,
+        "played": rounds_in(viewer, week) if isinstance(viewer, Player) else 0,
     }
     return render(request, "lobby/leaderboard.html", context)

@@ -10,7 +10,7 @@ from casino.rules.moves import Move
 from tables.play import commands
 from tables.play.refusals import Refused
 
-_BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back")
+_BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back", "sit_out")
 _MOVES = {move.value: move for move in Move}
 
 
@@ -59,6 +59,7 @@ _READERS: dict[str, Callable[[dict[str, str]], commands.Command]] = {
     "plan": _plan,
     "leave": lambda form: commands.Leave(),
     "back": lambda form: commands.Stay(),
+    "sit_out": lambda form: commands.SitOut(),
     "refill": lambda form: commands.Refill(),
     "say": lambda form: commands.Say(form.get("say", "")),
     "hints": lambda form: commands.SwitchHints(form.get("hints") == "on"),

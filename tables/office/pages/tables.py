@@ -41,9 +41,10 @@ class TableSearch(Search):
     )
 
     def narrow(self, rows: QuerySet[Table], asked: dict[str, Any]) -> QuerySet[Table]:
+        stuck = Q(pk__in=Table.objects.stuck())
         return rows.filter(
             tables_like(asked["q"]) if asked["q"] else Q(),
-            table_status.stuck() if asked["status"] == "stuck" else chosen(status=asked["status"]),
+            stuck if asked["status"] == "stuck" else chosen(status=asked["status"]),
             Q(private=asked["kind"] == "private") if asked["kind"] else Q(),
         ).order_by("private", "-pk")
 

@@ -1,15 +1,16 @@
 from datetime import UTC, datetime, timedelta
 
 from casino.players.models import Player
+from casino.players.visits import week_of
 from tables.lobby import leaderboard
-from tables.lobby.leaderboard import standings, week_of
+from tables.lobby.leaderboard import standings
 
 WIN, LOSS = "KS 9H QD 9C", "KS 9H 7D KC"
 
 
 def test_a_week_starts_on_monday_at_midnight_utc():
     monday = datetime(2026, 3, 2, tzinfo=UTC)
-    assert week_of(monday) == week_of(monday + timedelta(days=7, seconds=-1)) == monday
+    assert week_of(monday) == week_of(monday + timedelta(days=7, seconds=-1)) == monday.date()
 
 
 def test_fifty_rounds_qualify(visitor, stack, clock, client):
@@ -19,11 +20,11 @@ def test_fifty_rounds_qualify(visitor, stack, clock, client):
     for played in range(50):
         if played == 49:
             assert "49 of the 50 rounds" in ann.client.get("/leaderboard/").text
-            assert standings(week_of(clock.now)) == []
+            assert standings(week_of(clock.now)) == ()
         stack(WIN)
         ann.bet().do("stand")
     assert "+500" in client.get("/leaderboard/").text
-    assert standings(week_of(clock.now) + timedelta(days=7)) == []
+    assert standings(week_of(clock.now) + timedelta(days=7)) == ()
 
 
 def test_accounts_are_ranked_by_net_winnings_alone(visitor, stack, clock, monkeypatch):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from casino.coach.verdicts import verdicts
@@ -11,9 +13,9 @@ from tests.casino.coach.ready import ready_coach
 pytestmark = pytest.mark.usefixtures("clock", "room")
 
 
-def watch(clock, seconds):
+def watch(clock, seconds, *there):
     for _ in range(0, seconds, 4):
-        step("plaza", bots.note_watcher)
+        step("plaza", partial(bots.note_watcher, player_ids=[each.player.pk for each in there]))
         clock.wait(4)
 
 
@@ -43,7 +45,7 @@ def test_bots_play_on_while_the_coach_is_calculating(clock, monkeypatch):
 
 def test_bots_bet_first_and_never_hurry_a_person(visitor, clock, stack):
     ann = visitor("plaza").sit(1)
-    watch(clock, 120)
+    watch(clock, 120, ann)
     assert (ann.felt.phase, ann.felt.deadline, Bet.objects.count()) == (Phase.BETTING, 0, 3)
     stack("2S " * 12)
     assert ann.bet().felt.seconds == 120

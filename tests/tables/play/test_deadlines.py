@@ -38,15 +38,17 @@ def test_the_countdown_runs_from_the_first_bet(two, visitor, stack, clock):
     assert ann.felt.phase is Phase.HANDS
 
 
-def test_one_who_sat_out_is_not_waited_for_and_loses_the_seat_after_three(two, stack, clock):
+def test_one_who_sat_out_gets_five_seconds_and_loses_the_seat_after_three(two, stack, clock):
     ann, bob = two
     for played in range(3):
         assert bob.controls.seat == 2
         stack("KS 9H QD 9C")
         ann.bet()
-        clock.wait(0 if played else 15)
+        clock.wait(4.9 if played else 14.9)
+        assert bob.controls.can_bet
+        clock.wait(0.1)
         ann.do("stand")
-    assert bob.controls.seat == 0
+    assert (bob.controls.seat, bob.notices) == (0, ["missed"])
 
 
 def test_an_idle_seat_is_freed_after_five_minutes(visitor, clock):

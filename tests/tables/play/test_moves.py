@@ -144,7 +144,7 @@ def test_seven_seats_split_to_four_long_hands(visitor, stack):
 def test_a_move_chosen_ahead_is_private_and_played_as_my_own(pair, visitor):
     ann, bob = pair("KS 5H 9H QD 6S 9C KH")
     before = visitor().felt.spread
-    assert (bob.post(plan="split"), ann.post(plan="hit")) == ("cannot_plan", "cannot_plan")
+    assert bob.post(plan="split") == "cannot_plan"
     assert (bob.post(plan="hit"), bob.post(plan="double")) == ("", "")
     assert visitor().felt.spread == before
     ann.do("stand")

@@ -27,4 +27,4 @@ class Command(BaseCommand):
 
 def _void(state: TableState) -> None:
     if not state.round.finished:
-        rounds.void(state, even_if_decided=True)
+        rounds.void(state, even_if_decided=True, notice="restored")

@@ -1,0 +1,56 @@
+"""Players' timers: running them out, and keeping pauses and outages from counting against them."""
+
+from datetime import datetime
+
+from django.db.models import Model
+
+from tables.models import Table
+from tables.play import deadlines, dealer, seating
+from tables.play.state import Phase, TableState
+
+
+def run_out(state: TableState, awake_since: datetime) -> None:
+    """For the clock alone. A timer that ran while nobody could have played starts afresh."""
+    for seat in state.people:
+        if state.is_due(deadlines.seat_due(state, seat)) and seat.idle_since < awake_since:
+            state.change(seat, quietly=True, idle_since=awake_since)
+        if state.is_due(deadlines.seat_due(state, seat)):
+            seating.free(state, seat, "idle")
+    since = state.round.since
+    if since and since < awake_since and deadlines.countdown(state):
+        state.change(state.round, since=state.now)
+    if not state.is_due(deadlines.time_up(state)):
+        return
+    if state.phase is not Phase.BETTING:
+        for number in state.game.waiting:
+            state.change(state.seats[number], away=True)
+    elif state.status == Table.Status.OPEN:
+        dealer.deal(state)
+
+
+def allow_for_a_clock_set_back(state: TableState) -> None:
+    """No wait may have begun in the future, or it would last longer than its length."""
+
+    def cap(row: Model, *names: str) -> None:
+        for name in names:
+            if (moment := getattr(row, name)) and moment > state.now:
+                state.change(row, quietly=False, **{name: state.now})
+
+    cap(state.round, "since")
+    cap(state.table, "used_at", "paused_since")
+    for seat in state.seats.values():
+        cap(seat, "sat_at", "idle_since", "seen_at", "said_at")
+    if (state.table.watched_until or state.now) > state.now + deadlines.WATCH_LASTS:
+        state.change(state.table, quietly=True, watched_until=state.now)
+
+
+def allow_for_a_pause(state: TableState) -> None:
+    table, began = state.table, state.table.paused_since
+    if state.status == Table.Status.PAUSED:
+        state.change(table, quietly=True, paused_since=began or state.now)
+    elif began:
+        for seat in state.people:
+            idle_for = max(began, seat.idle_since) - seat.idle_since
+            state.change(seat, quietly=True, idle_since=state.now - idle_for)
+        unused_for = max(began, table.used_at) - table.used_at
+        state.change(table, quietly=True, paused_since=None, used_at=state.now - unused_for)

@@ -1,0 +1,33 @@
+"""A player's name, balance and notices, for pages that have no socket to bring them."""
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from casino.players.models import Player
+from tables.felt.frames import render_notices, render_purse, with_token
+from tables.felt.from_table import purse_of
+from tables.play import notices
+
+
+@require_safe
+@never_cache
+def purse(request: HttpRequest) -> HttpResponse:
+    mine = purse_of(request.user) if isinstance(request.user, Player) else None
+    return HttpResponse(render_purse(mine) + with_token(render_notices(mine), get_token(request)))
+
+
+@require_POST
+def dismiss_notices(request: HttpRequest) -> HttpResponse:
+    """Those up to the one named: another may have come since the page was drawn."""
+    seen = request.POST.get("seen", "")
+    if isinstance(request.user, Player) and seen.isdecimal() and len(seen) < 20:
+        with notices.locked(request.user.pk) as player:
+            notices.dismiss(player, int(seen))
+    if request.headers.get("HX-Request") == "true":
+        return redirect("purse")
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "lobby")
