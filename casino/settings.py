@@ -36,6 +36,7 @@ ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 12_000)
 SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
 REQUEST_BYTES = env.count("CASINO_REQUEST_BYTES", 256 * 1024)
 REQUEST_SECONDS = env.count("CASINO_REQUEST_SECONDS", 10)
+QUEUE_SECONDS = env.seconds("CASINO_QUEUE_SECONDS", 0.7, most=60)
 SOCKET_MESSAGES_PER_MINUTE = env.count("CASINO_SOCKET_MESSAGES_PER_MINUTE", 120)
 SOCKET_MESSAGE_BYTES = env.count("CASINO_SOCKET_MESSAGE_BYTES", 1024)
 RECORD_BYTES = env.count("CASINO_RECORD_BYTES", 1024 * 1024)
@@ -180,6 +181,12 @@ AUTH_USER_MODEL = "players.Player"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "casino.players.backends.PlayerBackend",
+]
+# The first hashes new passwords. The others read those that are stored.
+PASSWORD_HASHERS = [
+    "casino.players.hashers.Argon2",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2SHA1PasswordHasher",
 ]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
