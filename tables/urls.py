@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds
@@ -9,6 +9,7 @@ urlpatterns = [
     path("tables/<slug:slug>/", table.table, name="table"),
     path("tables/<slug:slug>/rules/", rules.table_rules, name="table_rules"),
     path("", lobby.lobby, name="lobby"),
+    path("play/", lobby.play, name="play"),
     path("private/", lobby.private_table, name="private_table"),
     path("rules/", rules.rules, name="rules"),
     path("leaderboard/", lobby.leaderboard, name="leaderboard"),
@@ -25,4 +26,5 @@ urlpatterns = [
     path("statement/", lists.statement, name="statement"),
     path("statement.csv", exports.statement_csv, name="statement_csv"),
     path("statistics/", statistics, name="statistics"),
+    re_path(r"^(?P<link>(?:tables|rounds)/[-\w]+)/?[^-\w/]+/?$", lobby.pasted_link),
 ]

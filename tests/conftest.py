@@ -77,7 +77,7 @@ def stack(monkeypatch, tmp_path):
 @pytest.fixture
 def clock(monkeypatch):
     """Stops time. `clock.wait(seconds)` moves it on, ticking at each deadline on the way."""
-    from tables.live.clock import tick
+    from tables.live.clock import tick, wake
 
     class StoppedClock:
         now = awake_since = timezone.now()
@@ -92,6 +92,7 @@ def clock(monkeypatch):
         def sleep_through(self, seconds):
             """As when the server is down, and then starts."""
             self.now = self.awake_since = self.now + timedelta(seconds=seconds)
+            wake()
             tick(self.awake_since)
 
     stopped = StoppedClock()

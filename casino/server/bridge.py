@@ -7,8 +7,8 @@ Here the body is read on the event loop, and a request crosses to a thread and b
 import asyncio
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -18,12 +18,22 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 from django.utils.http import parse_header_parameters
 
-from casino.server.downloads import Downloads
-from casino.server.guard import ARRIVED_AT, FAULT, Fault
+from casino.server.downloads import Downloads, wait_for_disconnect
+from casino.server.guard import ARRIVED_AT, FAULT, RETRY_AFTER, Fault
 from casino.server.lifespan import Message, Receive, Scope, Send
-from tables.live.clock import LONGEST_GAP
+from casino.server.priorities import Priorities, Urgency
+from casino.server.queue import Priority, RequestQueue
+from tables.live.clock import Clock
+from tables.live.hub import get_hub
 
 _Answer = tuple[Message, Any]  # The message that starts it, and Django's response.
+_BODY = "casino.body"
+# Two keep the processor busy through a commit. PostgreSQL makes a thread wait for every query.
+_AT_ONCE = 4 if settings.DATABASE_URL else 2
+_PASSWORD_THREADS, _PASSWORDS_WAITING, _PASSWORD_SECONDS = 2, 200, 50
+_FIRST_RETRY, _LAST_RETRY, _RETRIES_A_SECOND = 2, 12, 80
+# The page tries again after up to one and a half times `Retry-After`.
+_MOST_JITTER, _ON_ITS_WAY_SECONDS = 1.5, 2
 _CHECK_CLOCK_SECONDS = 3
 _CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1"}
 _NUL = re.compile(rb"\x00|%00")
@@ -37,44 +47,81 @@ class _BadRequest(Exception):
 class Bridge:
     def __init__(self, pages: WSGIHandler) -> None:
         self._pages = pages
-        self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
+        self._requests = RequestQueue("request", settings.REQUEST_THREADS, _AT_ONCE)
+        # Hashing is slow on purpose, and lets other threads run meanwhile.
+        self._passwords = RequestQueue("password", _PASSWORD_THREADS, _PASSWORD_THREADS)
+        self._priorities = Priorities()
         self._downloads = Downloads()
+        self._last_retry = 0.0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
         try:
             body = await _body(environ, receive)
             _inspect(environ, body)
+            environ |= {_BODY: body, ARRIVED_AT: time.monotonic()}
+            start, response = await self._serve(scope["state"]["clock"], environ, receive)
         except ConnectionError:
             return
         except _BadRequest as bad:
-            # Django still words the answer, in the visitor's language.
-            body = b""
-            environ |= {FAULT: bad.fault, "CONTENT_TYPE": ""}
-        environ["wsgi.input"], environ["CONTENT_LENGTH"] = BytesIO(body), str(len(body))
-        environ[ARRIVED_AT] = time.monotonic()
-        start, response = await self._await_answer(scope, environ)
+            start, response = self._refuse(environ | {"CONTENT_TYPE": "", _BODY: b""}, bad.fault)
         if response.streaming:
             if await self._downloads.pass_on(start, response, receive, send):
                 return
-            start, response = await self._refuse(environ, Fault.BUSY)
+            start, response = self._refuse(environ, Fault.BUSY)
         await send(start)
         await send({"type": "http.response.body", "body": response.content})
 
-    async def _await_answer(self, scope: Scope, environ: dict[str, Any]) -> _Answer:
+    async def _serve(self, clock: Clock, environ: dict[str, Any], receive: Receive) -> _Answer:
+        """Raises ConnectionError if the client left before its turn."""
+        urgency = self._priorities.of(environ, environ[_BODY])
+        queue, patience = self._queue_for(urgency)
+        priority = Priority.HAND if urgency.password else urgency.priority
+        answer = queue.submit(priority, partial(self._answer, environ))
+        held_for = 0.0
+        release = urgency.table and get_hub().hold_timers(urgency.table, queue.is_waiting(answer))
+        try:
+            if await _wait_in_queue(queue, answer, patience, receive):
+                start, response = await self._await_answer(clock, environ, answer)
+                if urgency.table and start["status"] < 400 and "X-Refusal" not in response:
+                    self._priorities.note_player(environ, urgency.table)
+                return start, response
+            retry = self._next_retry()
+            held_for = retry * _MOST_JITTER + _ON_ITS_WAY_SECONDS
+            fault = Fault.TRY_AGAIN if clock.is_held_up else Fault.BUSY
+            return self._refuse(environ | {RETRY_AFTER: retry}, fault)
+        finally:
+            if callable(release):
+                release(held_for)
+
+    def _queue_for(self, urgency: Urgency) -> tuple[RequestQueue, float]:
+        """And how long it may wait there."""
+        if urgency.password:
+            has_room = len(self._passwords) < _PASSWORDS_WAITING
+            return self._passwords, _PASSWORD_SECONDS if has_room else 0
+        urgent = urgency.priority is Priority.HAND
+        return self._requests, settings.REQUEST_SECONDS if urgent else settings.QUEUE_SECONDS
+
+    def _next_retry(self) -> int:
+        """In seconds. The more who wait, the later: refusing them must not take all the time."""
+        now = time.monotonic()
+        wait = min(max(self._last_retry - now + 1 / _RETRIES_A_SECOND, _FIRST_RETRY), _LAST_RETRY)
+        self._last_retry = now + wait
+        return round(wait)
+
+    async def _await_answer(
+        self, clock: Clock, environ: dict[str, Any], answer: asyncio.Future[_Answer]
+    ) -> _Answer:
         """A frozen database raises no error. It shows by holding up the clock as well."""
-        loop = asyncio.get_running_loop()
-        # A copy, because Django writes to it, and a refusal starts from the request as it came.
-        answer = loop.run_in_executor(self._threads, self._answer, environ.copy())
         while not (await asyncio.wait([answer], timeout=_CHECK_CLOCK_SECONDS))[0]:
-            silent = time.monotonic() - scope["state"]["clock"].ticked_at
-            if silent > LONGEST_GAP.total_seconds():
+            if clock.is_held_up:
                 answer.cancel()
-                return await self._refuse(environ, Fault.TRY_AGAIN)
+                return self._refuse(environ, Fault.TRY_AGAIN)
         return answer.result()
 
-    async def _refuse(self, environ: dict[str, Any], fault: Fault) -> _Answer:
-        return await asyncio.to_thread(self._answer, environ | {FAULT: fault})
+    def _refuse(self, environ: dict[str, Any], fault: Fault) -> _Answer:
+        """Django words it, in the visitor's language. That takes no database, and so no thread."""
+        return self._answer(environ | {FAULT: fault})
 
     def _answer(self, environ: dict[str, Any]) -> _Answer:
         start: Message = {"type": "http.response.start"}
@@ -83,12 +130,32 @@ class Bridge:
             start["status"] = int(status[:3])
             start["headers"] = [(k.encode(), v.strip().encode("latin-1")) for k, v in headers]
 
+        # A copy, because Django writes to it, and a refusal starts from the request as it came.
+        body = environ[_BODY]
+        environ = environ | {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
         response: Any = self._pages(environ, start_response)  # type: ignore[arg-type]
         if response.streaming:
             close_old_connections()  # Its own thread closes it, but this one's connection is free.
         else:
             response.close()
         return start, response
+
+
+async def _wait_in_queue(
+    queue: RequestQueue, answer: asyncio.Future[_Answer], patience: float, receive: Receive
+) -> bool:
+    """Whether it got a thread. Raises ConnectionError if its client left first."""
+    if not queue.is_waiting(answer):
+        return True
+    gone = asyncio.create_task(wait_for_disconnect(receive))
+    try:
+        await asyncio.wait([answer, gone], timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+        withdrawn = queue.withdraw(answer)
+        if withdrawn and gone.done():
+            raise ConnectionError
+        return not withdrawn
+    finally:
+        gone.cancel()
 
 
 async def _body(environ: dict[str, Any], receive: Receive) -> bytes:

@@ -18,7 +18,7 @@ class Downloads:
         self, start: Message, response: StreamingHttpResponse, receive: Receive, send: Send
     ) -> bool:
         """False, with nothing read or sent, if no thread came free in time."""
-        gone = asyncio.create_task(_wait_for_disconnect(receive))
+        gone = asyncio.create_task(wait_for_disconnect(receive))
         job = self._threads.submit(_stream, start, response, send, gone)
         done = asyncio.wrap_future(job)
         try:
@@ -31,7 +31,7 @@ class Downloads:
             gone.cancel()
 
 
-async def _wait_for_disconnect(receive: Receive) -> None:
+async def wait_for_disconnect(receive: Receive) -> None:
     """Sending to a reader who has left raises nothing, so only this tells of it."""
     while (await receive())["type"] != "http.disconnect":
         pass

@@ -1,9 +1,12 @@
 """Turns a request away, clearly and without the database, when it cannot be served."""
 
 import logging
+import random
 import time
 from collections.abc import Callable
 from enum import Enum
+from functools import cache
+from urllib.parse import parse_qsl
 
 from django.conf import settings
 from django.db import DataError, connection
@@ -23,6 +26,9 @@ logger = logging.getLogger(__name__)
 # Keys that the bridge adds to a request's META.
 FAULT = "casino.fault"
 ARRIVED_AT = "casino.arrived_at"
+RETRY_AFTER = "casino.retry_after"
+_FORM_PLACE = "<!--again-->"
+_MOST_FIELDS = 50
 _INTENTS = {"sit", "leave", "bet", *Move}
 
 
@@ -31,7 +37,7 @@ class Fault(Enum):
     TOO_SLOW = 408, _("That request took too long to arrive, so nothing was done. Try again.")
     TOO_LARGE = 413, _("That is more than the room takes in one request, so nothing was done.")
     TOO_MANY_ACTIONS = 429, _("Too many actions have come from your address. Try in a minute.")
-    BUSY = 503, _("The room is too busy just now, so nothing was done. Try again in a moment.")
+    BUSY = 503, _("The room is busy just now, so this has not been done yet. Trying again shortly.")
     TRY_AGAIN = (
         503,
         _("The room cannot reach its records just now. Your chips are safe. Try again shortly."),
@@ -44,7 +50,7 @@ class Guard:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         arrived_at = request.META.get(ARRIVED_AT) or time.monotonic()
-        if fault := _fault_of(request, arrived_at):
+        if fault := _fault_of(request):
             return _turn_away(request, fault)
         connection.errors_occurred = False
         response = self._get_response(request)
@@ -67,10 +73,8 @@ class Guard:
         return None
 
 
-def _fault_of(request: HttpRequest, arrived_at: float) -> Fault | None:
+def _fault_of(request: HttpRequest) -> Fault | None:
     fault: Fault | None = request.META.get(FAULT)
-    if fault is None and time.monotonic() - arrived_at > settings.REQUEST_SECONDS:
-        return Fault.BUSY  # Its browser has given up, and serving it would only lengthen the queue.
     if fault is None and request.method == "POST":
         address = request.META.get("REMOTE_ADDR")
         if not throttle.allow("actions", address, settings.ACTIONS_PER_MINUTE):
@@ -79,24 +83,48 @@ def _fault_of(request: HttpRequest, arrived_at: float) -> Fault | None:
 
 
 def _turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
-    (status, words), code = fault.value, fault.name.lower()
+    status, code = fault.value[0], fault.name.lower()
     meters().refusals.labels(code).inc()
-    with translation.override(translation.get_language_from_request(request)):
-        if request.headers.get("HX-Request") == "true":
-            html = format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
-        else:
-            # Without the request, so that the page looks up no session and no player.
-            html = render_to_string("turned_away.html", {"code": code, "words": words})
+    partial = request.headers.get("HX-Request") == "true"
+    html = _refusal(fault, partial, translation.get_language_from_request(request))
+    retry = 60 if status == 429 else request.META.get(RETRY_AFTER, 2)
+    # At random within a span, or all who were refused together would come back together.
+    seconds = round(retry * random.uniform(1, 1.5), 1)
+    if fault is Fault.BUSY and not partial and request.method == "POST":
+        html = html.replace(_FORM_PLACE, _form_again(request, seconds))
     response = HttpResponse(html, status=status)
     response["Cache-Control"], response["X-Refusal"] = "no-store", code
     response["Content-Length"] = len(response.content)
     if status in (429, 503):
-        response["Retry-After"] = "60" if status == 429 else "2"
+        response["Retry-After"] = retry
+    if status == 503 and not partial and request.method == "GET":
+        response["Refresh"] = round(seconds)
     if fault is Fault.TOO_SLOW:
         response["Connection"] = "close"
     # Otherwise Django logs each of these as an error, all through an outage.
     response._has_been_logged = True  # type: ignore[attr-defined]
     return response
+
+
+@cache
+def _refusal(fault: Fault, partial: bool, language: str) -> str:
+    code, words = fault.name.lower(), fault.value[1]
+    with translation.override(language):
+        if partial:
+            return format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
+        # Without the request, so that the page looks up no session and no player.
+        return render_to_string("turned_away.html", {"code": code, "words": words})
+
+
+def _form_again(request: HttpRequest, seconds: float) -> str:
+    """The form as it was posted, token and all, for the page's script or a press to send again."""
+    fields = parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True)
+    with translation.override(translation.get_language_from_request(request)):
+        # A password is never written into a page.
+        if len(fields) > _MOST_FIELDS or any("password" in name for name, _ in fields):
+            fields = []
+        context = {"fields": fields, "seconds": str(seconds)}
+        return render_to_string("try_again.html", context)
 
 
 def _count_move(request: HttpRequest, response: HttpResponse, arrived_at: float) -> None:

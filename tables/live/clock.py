@@ -11,11 +11,14 @@ from django.db import connection, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from casino.base import rows
 from casino.base.background import OUTAGES, Threads, logging_failure
 from casino.base.metrics import meters
+from tables.live.backlog import backlog
 from tables.live.hub import publish
-from tables.models import Table
+from tables.models import Seat, Table
 from tables.play import timers
+from tables.play.state import TableState
 from tables.play.step import step
 
 logger = logging.getLogger(__name__)
@@ -25,31 +28,42 @@ LONGEST_SLEEP = timedelta(seconds=1)
 RETRY_AFTER = timedelta(seconds=5)
 # How soon to look again at a table that another worker holds.
 HELD_FOR = timedelta(seconds=0.1)
+# How soon to look again at a timer that is over but for an action on its way.
+EXTRA_TIME = timedelta(seconds=0.5)
 # A longer gap between ticks means that the database, or this machine, was not there to play on.
 LONGEST_GAP = timedelta(seconds=5)
-_BATCH = 100
+_TIMED = rows.Select(
+    [Table],
+    "FROM tables_table WHERE tables_table.deadline IS NOT NULL "
+    "ORDER BY tables_table.deadline LIMIT %s",
+)
 _TICK_SECONDS = 1
 _LOCK_NOT_AVAILABLE = "55P03"
 
 
+def wake() -> None:
+    """After an outage, or a change of the machine's time, each table in use needs a step."""
+    now = timezone.now()
+    Table.objects.filter(deadline__gt=now, pk__in=Seat.objects.values("table")).update(deadline=now)
+
+
 def tick(awake_since: datetime) -> datetime | None:
     """Send the due tables through the write path, and say when to tick again."""
-    timed = Table.objects.exclude(deadline=None).order_by("deadline")
-    started, held = time.time(), []
-    rows = list(timed.values_list("pk", "slug", "deadline")[:_BATCH])
-    if not rows or (rows[0][2] and rows[0][2] > timezone.now()):
-        return rows[0][2] if rows else None
-    for table_id, slug, deadline in rows:
-        assert deadline is not None
-        lag = (timezone.now() - deadline).total_seconds()
-        if lag < 0 or time.time() - started > _TICK_SECONDS:
+    started, held = time.monotonic(), set[int]()
+    while (table := _earliest(but=held)) and table.deadline:
+        lag = (timezone.now() - table.deadline).total_seconds()
+        if lag < 0 or time.monotonic() - started > _TICK_SECONDS:
             break
-        if _take_step(table_id, slug, awake_since):
+        if _take_step(table.pk, table.slug, awake_since):
             meters().clock_lag.observe(lag)
         else:
-            held.append(table_id)
-    due = timed.exclude(pk__in=held).values_list("deadline", flat=True).first()
-    return min(filter(None, [due, timezone.now() + HELD_FOR])) if held else due
+            held.add(table.pk)
+    times = [table and table.deadline, timezone.now() + HELD_FOR if held else None]
+    return min(filter(None, times), default=None)
+
+
+def _earliest(but: set[int]) -> Table | None:
+    return next((table for (table,) in _TIMED(len(but) + 1) if table.pk not in but), None)
 
 
 def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
@@ -58,7 +72,10 @@ def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
         with transaction.atomic() if settings.DATABASE_URL else contextlib.nullcontext():
             if settings.DATABASE_URL and not _claim(table_id):
                 return False
-            state = step(slug, lambda state: timers.run_out(state, awake_since))
+            state = step(
+                slug, lambda state: timers.run_out(state, awake_since, backlog.oldest(slug))
+            )
+            _put_off_if_still_due(state)
     except OUTAGES as error:
         if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
             return False
@@ -73,6 +90,12 @@ def _take_step(table_id: int, slug: str, awake_since: datetime) -> bool:
         with logging_failure(f"The scene of table {table_id}"):
             publish(state)
     return True
+
+
+def _put_off_if_still_due(state: TableState) -> None:
+    if state.is_due(due := state.table.deadline):
+        state.table.deadline = state.now + EXTRA_TIME
+        Table.objects.filter(pk=state.table.pk, deadline=due).update(deadline=state.table.deadline)
 
 
 def _claim(table_id: int) -> bool:
@@ -94,6 +117,10 @@ class Clock:
         self._alarm = asyncio.Event()
         self._due: datetime | None = None
 
+    @property
+    def is_held_up(self) -> bool:
+        return time.monotonic() - self.ticked_at > LONGEST_GAP.total_seconds()
+
     def expect(self, deadline: datetime | None) -> None:
         if deadline and (self._due is None or deadline < self._due):
             self._due = deadline
@@ -104,11 +131,13 @@ class Clock:
         while True:
             before, began = began, timezone.now()
             self._due = began + LONGEST_SLEEP
-            if awake_since is None or began - before > LONGEST_GAP:
-                awake_since = began
+            since = awake_since if timedelta() <= began - before <= LONGEST_GAP else None
             # If the tick fails then players cannot play either, so their timers start afresh.
-            since, awake_since = awake_since, None
+            awake_since = None
             with logging_failure("The clock"):
+                if since is None:
+                    await self._thread.run(wake)
+                    since = began
                 self.expect(await self._thread.run(tick, since))
                 awake_since, self.ticked_at = since, time.monotonic()
             # Bounded, in case the machine's time is set back.

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, NoReturn
 
-from channels.consumer import get_handler_name
+from channels.consumer import AsyncConsumer, get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -15,7 +16,7 @@ from django.db import DataError
 
 from casino.base.background import OUTAGES
 from casino.base.throttle import client_address
-from tables.live.feeds import LobbyFeed, TableFeed
+from tables.live.feeds import TableFeed
 from tables.live.handshake import viewer_of
 from tables.live.hub import get_hub
 from tables.live.viewers import Feed, Viewer
@@ -28,7 +29,46 @@ _SERVER_ERROR = 1011
 _RECONNECT = 1012
 
 
-class HubConsumer(AsyncWebsocketConsumer):
+class Denied(Exception):
+    def __init__(self, status: int, why: str) -> None:
+        self.status, self.why = status, why
+
+
+@asynccontextmanager
+async def joined(scope: Any, arriving: bool = True) -> AsyncIterator[tuple[Viewer, Feed]]:
+    """A viewer of the table that the route names, or else of the lobby. Raises Denied."""
+    hub, address = get_hub(), client_address((scope.get("client") or [""])[0])
+    if not hub.socket_limit.acquire(address):
+        raise Denied(429, "Too many sockets are open from your address.")
+    try:
+        viewer, feed = await _join(scope, arriving)
+        try:
+            yield viewer, feed
+        finally:
+            feed.remove(viewer)
+    finally:
+        hub.socket_limit.release(address)
+
+
+async def _join(scope: Any, arriving: bool) -> tuple[Viewer, Feed]:
+    hub, slug = get_hub(), scope["url_route"]["kwargs"].get("slug")
+    try:
+        viewer = await viewer_of(scope, anonymous=not slug)
+        if slug:
+            return viewer, await hub.join(slug, viewer, arriving)
+        await hub.lobby.add(viewer)
+        return viewer, hub.lobby
+    except PermissionDenied:
+        raise Denied(403, "This socket is for the room's own pages.") from None
+    except Table.DoesNotExist:
+        raise Denied(404, "There is no such table.") from None
+    except DataError:
+        raise Denied(400, "That request cannot be read.") from None
+    except OUTAGES:
+        raise Denied(503, "Try again in a moment.") from None
+
+
+class FromTheHub(AsyncConsumer):
     """Channels' own goes to one shared thread for each message, to close database connections.
 
     These open none on that thread, and thousands of sockets would queue for it.
@@ -39,6 +79,8 @@ class HubConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         await getattr(self, get_handler_name(message))(message)
 
+
+class HubConsumer(FromTheHub, AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
@@ -59,49 +101,26 @@ class NotFoundConsumer(HubConsumer):
 
 class FeedConsumer(HubConsumer):
     viewer: Viewer
-    feed: Feed | None = None
-    _address: str | None = None
-    _writer: asyncio.Task[None] | None = None
+    feed: Feed
     _minute_ends = 0.0
     _received = 0
-
-    async def join(self) -> Feed:
-        raise NotImplementedError
 
     def on_visible(self) -> None:
         pass
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Not in `disconnect`, which Channels skips after an error or a refusal.
-        try:
+        async with AsyncExitStack() as self._until_closed:
             await super().__call__(scope, receive, send)
-        finally:
-            if self._writer:
-                self._writer.cancel()
-                # It holds this consumer, and only a full collection would free the two.
-                self._writer = None
-            if self.feed:
-                self.feed.remove(self.viewer)
-            if self._address is not None:
-                get_hub().socket_limit.release(self._address)
 
     async def connect(self) -> None:
-        address = client_address((self.scope.get("client") or [""])[0])
-        if not get_hub().socket_limit.acquire(address):
-            await self.deny(429, "Too many sockets are open from your address.")
-        self._address = address
         try:
-            self.feed = feed = await self.join()
-        except PermissionDenied:
-            await self.deny(403, "This socket is for the room's own pages.")
-        except Table.DoesNotExist:
-            await self.deny(404, "There is no such table.")
-        except DataError:
-            await self.deny(400, "That request cannot be read.")
-        except OUTAGES:
-            await self.deny(503, "Try again in a moment.")
+            joining = joined(self.scope)
+            self.viewer, self.feed = await self._until_closed.enter_async_context(joining)
+        except Denied as denied:
+            await self.deny(denied.status, denied.why)
         await self.accept()
-        self._writer = asyncio.create_task(self._write(feed))
+        self._until_closed.callback(asyncio.create_task(self._write(self.feed)).cancel)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if time.monotonic() > self._minute_ends:
@@ -130,16 +149,5 @@ class FeedConsumer(HubConsumer):
 class TableConsumer(FeedConsumer):
     feed: TableFeed
 
-    async def join(self) -> TableFeed:
-        self.viewer = await viewer_of(self.scope)
-        return await get_hub().join(self.scope["url_route"]["kwargs"]["slug"], self.viewer)
-
     def on_visible(self) -> None:
         get_hub().welcome(self.feed, self.viewer)
-
-
-class LobbyConsumer(FeedConsumer):
-    async def join(self) -> LobbyFeed:
-        self.viewer = await viewer_of(self.scope, anonymous=True)
-        await get_hub().lobby.add(self.viewer)
-        return get_hub().lobby

@@ -24,9 +24,12 @@ class SharedCounts:
         self._elsewhere = alive | {worker: (now + REPORT_LASTS, counts)}
 
     def total(self, key: str) -> int:
+        return sum(self.each(key))
+
+    def each(self, key: str) -> list[int]:
         now = time.monotonic()
         reports = (counts for until, counts in self._elsewhere.values() if until > now)
-        return self.here.get(key, 0) + sum(counts.get(key, 0) for counts in reports)
+        return [counts.get(key, 0) for counts in (self.here, *reports)]
 
 
 watchers = SharedCounts()  # By table.

@@ -42,6 +42,9 @@ class TableFeed:
     def sockets_of(self, player_id: int) -> set[Viewer]:
         return self._by_player.get(player_id, set())
 
+    def signed_in(self) -> list[Viewer]:
+        return [viewer for viewers in self._by_player.values() for viewer in viewers]
+
     def add(self, viewer: Viewer) -> None:
         self.viewers.add(viewer)
         if viewer.player_id:

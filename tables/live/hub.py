@@ -6,13 +6,17 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 
+from django.conf import settings
+
 from casino.base.background import logging_failure, repeat
 from casino.players.models import Player
 from tables.felt.from_table import purse_of, read_scene, scene_of
 from tables.felt.scene import Scene
+from tables.live.backlog import backlog
 from tables.live.counts import Counts, SocketLimit, watchers
 from tables.live.feeds import LobbyFeed, TableFeed, lookups
 from tables.live.layer import ROOM, LayerClient, Message
+from tables.live.purses import refresh_purses
 from tables.live.viewers import Viewer
 from tables.models import Table
 from tables.play import bots, seating
@@ -70,13 +74,14 @@ class Hub:
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
 
-    async def join(self, slug: str, viewer: Viewer) -> TableFeed:
+    async def join(self, slug: str, viewer: Viewer, arriving: bool = True) -> TableFeed:
         """Raises Table.DoesNotExist."""
         if slug not in self.feeds:
             await self._open(slug)
         feed = self.feeds[slug]
         feed.add(viewer)
-        self.welcome(feed, viewer)
+        if arriving:
+            self.welcome(feed, viewer)
         return feed
 
     def welcome(self, feed: TableFeed, viewer: Viewer) -> None:
@@ -105,6 +110,20 @@ class Hub:
         self._reconnect(player_id)
         self.layer.send(ROOM, {"type": "player.changed", "player": player_id}, about=player_id)
 
+    def hold_timers(self, slug: str, queued: bool) -> Callable[[float], None]:
+        """For an action that has arrived. Call the result with how much longer to hold them."""
+        remove = backlog.add(slug)
+        if queued:
+            self._report_backlog()
+
+        def release(seconds: float) -> None:
+            if seconds:
+                self.loop.call_later(seconds, remove)
+            else:
+                remove()
+
+        return release
+
     async def resync(self) -> None:
         """Make up for lost messages, by comparing versions with the database."""
         for slug, version in await lookups.run(_versions, list(self.feeds)) if self.feeds else ():
@@ -113,6 +132,8 @@ class Hub:
             # These two states can end without any change to this table.
             if any(each.short or each.calculating for each in controls):
                 self._reload(slug)
+        for slug in await refresh_purses(list(self.feeds.values())):
+            self._reload(slug)
 
     def _receive(self, message: Message) -> None:
         kind, worker = message["type"], message["worker"]
@@ -123,8 +144,8 @@ class Hub:
         elif kind == "player.changed":
             self._reconnect(message["player"])
         else:
-            counts = watchers if kind == "watchers" else self.socket_limit
-            counts.take_report(worker, message["counts"])
+            counts = {"watchers": watchers, "sockets": self.socket_limit, "backlog": backlog}
+            counts[kind].take_report(worker, message["counts"])
 
     def _catch_up(self, slug: str, version: int) -> None:
         if feed := self.feeds.get(slug):
@@ -140,6 +161,7 @@ class Hub:
         # Even when empty: its echo shows that the layer is still there.
         self._report("watchers", watchers.here)
         self.socket_limit.renew_report()
+        self._report_backlog()
         for feed in self.feeds.values():
             feed.pulse_if_due()
             if feed.scene.has_bots and any(viewer.visible for viewer in feed.viewers):
@@ -147,6 +169,11 @@ class Hub:
 
     def _report(self, kind: str, counts: Counts) -> None:
         self.layer.send(ROOM, {"type": kind, "counts": counts}, about=kind)
+
+    def _report_backlog(self) -> None:
+        # Another worker's clock may be the one to find a timer due.
+        if settings.REDIS_URL:
+            self._report("backlog", backlog.here)
 
     async def _open(self, slug: str) -> None:
         """A crowd that arrives together shares one read of the table."""
@@ -182,7 +209,8 @@ class Hub:
     def _wake_bots(self, feed: TableFeed) -> None:
         if feed.scene.has_bots and time.monotonic() - feed.bots_woken_at > _WAKE_BOTS_SECONDS:
             feed.bots_woken_at = time.monotonic()
-            self._step(feed.slug, bots.note_watcher)
+            there = {viewer.player_id for viewer in feed.viewers if viewer.visible}
+            self._step(feed.slug, partial(bots.note_watcher, player_ids=there))
 
     def _step(self, slug: str, change: Change) -> None:
         self.start(lookups.run(lambda: publish(step(slug, change))))

@@ -53,6 +53,14 @@ class Viewer:
                 self._waiter = loop.create_future()
                 await self._waiter
 
+    async def frame_is_due(self) -> bool:
+        """Waits until one is. False if a pulse is due first, or a reconnection."""
+        if not (self._frame_due or self._pulse_due or self._closing):
+            self._waiter = asyncio.get_running_loop().create_future()
+            await self._waiter
+        due, self._frame_due = self._frame_due, False
+        return due
+
     def _wake(self) -> None:
         waiter, self._waiter = self._waiter, None
         if waiter is not None and not waiter.done():

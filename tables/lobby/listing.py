@@ -2,7 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import timedelta
 from typing import NamedTuple
+
+from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
 
 from casino.coach.store import coach_for
 from casino.rules.options import Rules
@@ -11,12 +16,14 @@ from casino.rules.words import BONUSES, odds
 from tables.models import Bet, Room, RuleSet, Seat, Table
 
 HEADLINES = 5
+# After anyone's last press at a table. A little longer than the usual time for a decision.
+PLAY_LASTS = timedelta(seconds=25)
 
 
 class Sitter(NamedTuple):
     name: str
     bot: bool
-    playing: bool  # Has bet here, and is not just holding the seat.
+    playing: bool  # Bets here, and is not just holding the seat.
 
 
 class ListedTable(NamedTuple):
@@ -41,6 +48,11 @@ class ListedTable(NamedTuple):
     @property
     def people(self) -> int:
         return sum(1 for sitter in self.seats if sitter and sitter.playing and not sitter.bot)
+
+    @property
+    def idlers(self) -> int:
+        """Those whom a newcomer would have to wait for."""
+        return sum(1 for sitter in self.seats if sitter and not (sitter.playing or sitter.bot))
 
     @property
     def has_bots(self) -> bool:
@@ -76,10 +88,10 @@ class Listing(NamedTuple):
         return max(playing, key=lambda table: (table.people, table.has_bots), default=None)
 
     @property
-    def suggested(self) -> ListedTable | None:
-        """For a newcomer: the lowest stakes, and then the best company."""
+    def suggested(self) -> list[ListedTable]:
+        """For a newcomer: the lowest stakes first, and then the best company."""
         free = (table for table in self.tables if table.free and not table.paused)
-        return min(free, key=lambda table: (table.min_stake, -table.people), default=None)
+        return sorted(free, key=lambda table: (table.min_stake, -table.people, table.idlers))
 
 
 def listing(watching: Callable[[str], int]) -> Listing:
@@ -87,11 +99,12 @@ def listing(watching: Callable[[str], int]) -> Listing:
     room = Room.objects.get()
     rule_sets = RuleSet.objects.in_bulk()
     sitters: dict[int, dict[int, Sitter]] = defaultdict(dict)
-    seats = Seat.objects.filter(table__private=False)
-    for table_id, number, name, bot, last_stake in seats.values_list(
-        "table_id", "number", "player__username", "player__is_bot", "last_stake"
+    lately = timezone.now() - PLAY_LASTS
+    plays = Q(last_stake__gt=0, away=False, sitting_out=False, table__used_at__gt=lately)
+    for table_id, number, *sitter in Seat.objects.filter(table__private=False).values_list(
+        "table_id", "number", "player__username", "player__is_bot", plays
     ):
-        sitters[table_id][number] = Sitter(name, bot, playing=last_stake > 0)
+        sitters[table_id][number] = Sitter(*sitter)
     rows = Table.objects.public().order_by("pk")
     fields = ("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count")
     tables = list(rows.values_list(*fields, named=True))
@@ -111,6 +124,16 @@ def listing(watching: Callable[[str], int]) -> Listing:
         for table in tables
     )
     return Listing(listed, _headlines(), room.paused, room.notice)
+
+
+def seating_stamp() -> object:
+    """Cheap to read, and different once anyone has sat down or got up, or a table has opened."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT COUNT(*), MAX(seat.id), (SELECT MAX(t.id) FROM tables_table t) "
+            "FROM tables_seat seat"
+        )
+        return cursor.fetchone()
 
 
 def edge_of(rules: Rules) -> float | None:

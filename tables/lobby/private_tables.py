@@ -1,20 +1,27 @@
 """Private tables: for friends with the link, or for playing alone."""
 
 import secrets
+from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from casino.base.amounts import ChipsField
-from casino.rules.game import CHIP
-from tables.models import RuleSet, Table
+from casino.players.models import Player
+from casino.rules.game import CHIP, SEATS
+from tables.models import RuleSet, Seat, Table
 from tables.models.tables import HIGHEST_STAKE
+from tables.play import notices
 from tables.play.opening import open_table
 
 # Seconds to bet, and for a decision.
 PACES = {"quick": (10, 10), "normal": (15, 20), "relaxed": (30, 60)}
 ABANDONED_SECONDS = 30 * 60
+MOST_LISTED = 10
+_DOUBLE_CLICK = timedelta(seconds=2)
 
 
 class PrivateTableForm(forms.Form):
@@ -44,12 +51,18 @@ class PrivateTableForm(forms.Form):
         elif lowest is not None and highest is not None and lowest > highest:
             self.add_error("min_stake", _("The lowest stake cannot be above the highest."))
 
-    def open(self, alone: bool) -> Table:
+    def open(self, host: Player, alone: bool) -> Table:
         chosen = dict(self.cleaned_data)
         chosen["betting_seconds"], chosen["decision_seconds"] = PACES[chosen.pop("pace")]
         if alone:
             chosen |= {"seat_count": 1, "lone_seconds": ABANDONED_SECONDS}
-        return open_table(slug=secrets.token_hex(12), private=True, **chosen)
+        # Under the host's lock, so that a form that is sent twice opens one table.
+        with notices.locked(host.pk):
+            lately = timezone.now() - _DOUBLE_CLICK
+            same = Table.objects.filter(host=host, round__number=1, round__opened_at__gt=lately)
+            return same.filter(**{"seat_count": SEATS} | chosen).first() or open_table(
+                slug=secrets.token_hex(12), private=True, host=host, **chosen
+            )
 
 
 def with_defaults(posted: dict[str, Any]) -> PrivateTableForm:
@@ -58,3 +71,10 @@ def with_defaults(posted: dict[str, Any]) -> PrivateTableForm:
     defaults |= {name: str(defaults[name] // CHIP) for name in ("min_stake", "max_stake")}
     defaults["rule_set"] = RuleSet.objects.values_list("pk", flat=True).first()
     return PrivateTableForm(defaults | posted)
+
+
+def tables_of(player_id: int) -> QuerySet[Table]:
+    """Where they sit, and the private tables that they opened, so that no link is lost."""
+    seated = Q(pk__in=Seat.objects.filter(player=player_id).values("table"))
+    mine = Table.objects.unclosed().filter(seated | Q(host=player_id)).annotate(seated=seated)
+    return mine.select_related("rule_set").order_by("-seated", "-used_at")[:MOST_LISTED]

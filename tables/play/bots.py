@@ -18,7 +18,7 @@ _SEATS = (2, 6, 3, 5, 1, 7, 4)
 _STAKES = (1, 2, 2, 3, 5, 10)  # Times the table's lowest.
 
 
-def note_watcher(state: TableState, player_ids: Collection[int] = ()) -> None:
+def note_watcher(state: TableState, player_ids: Collection[int | None] = ()) -> None:
     """Bots play while someone watches, and wait for those of the players who are there."""
     state.change(state.table, quietly=True, watched_until=state.now + WATCH_LASTS)
     for seat in state.people:

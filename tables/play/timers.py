@@ -9,17 +9,24 @@ from tables.play import deadlines, dealer, seating
 from tables.play.state import Phase, TableState
 
 
-def run_out(state: TableState, awake_since: datetime) -> None:
-    """For the clock alone. A timer that ran while nobody could have played starts afresh."""
+def run_out(state: TableState, awake_since: datetime, waiting_since: datetime | None) -> None:
+    """For the clock alone. A timer that ran while nobody could have played starts afresh.
+
+    `waiting_since` is when an action arrived that has yet to get here. It may be in time.
+    """
+
+    def is_over(due: datetime | None) -> bool:
+        return due is not None and due <= min(state.now, waiting_since or state.now)
+
     for seat in state.people:
-        if state.is_due(deadlines.seat_due(state, seat)) and seat.idle_since < awake_since:
+        if is_over(deadlines.seat_due(state, seat)) and seat.idle_since < awake_since:
             state.change(seat, quietly=True, idle_since=awake_since)
-        if state.is_due(deadlines.seat_due(state, seat)):
+        if is_over(deadlines.seat_due(state, seat)):
             seating.free(state, seat, "idle")
     since = state.round.since
     if since and since < awake_since and deadlines.countdown(state):
         state.change(state.round, since=state.now)
-    if not state.is_due(deadlines.time_up(state)):
+    if not is_over(deadlines.time_up(state)):
         return
     if state.phase is not Phase.BETTING:
         for number in state.game.waiting:

@@ -1,5 +1,6 @@
 """Letting a visitor act as a player."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +11,9 @@ from django.http import HttpRequest
 from casino.base import throttle
 from casino.players import accounts
 from casino.players.models import Player
+from tables.play import seating
 from tables.play.refusals import Refused
+from tables.play.step import read_table
 
 
 @contextmanager
@@ -26,3 +29,12 @@ def as_player(request: HttpRequest) -> Iterator[Player]:
         guest = accounts.guest_for(request)
         yield guest
     accounts.sign_in(request, guest)
+
+
+def refuse_if_no_seat(request: HttpRequest, slug: str, number: int | None) -> None:
+    """Before any lock is taken or guest made, so that a crowd at a full table costs no write."""
+    state = read_table(slug)
+    browser = hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
+    # A guest who pressed twice is known only by their browser.
+    if not any(s.player_id == request.user.pk or s.player.browser == browser for s in state.people):
+        seating.seat_for(state, number)

@@ -8,36 +8,85 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from casino.base import throttle
+from casino.ledger.transfers import STARTING_CHIPS
 from casino.players.models import Player
 from casino.players.visits import week_of
 from tables.felt.frames import render_felt
 from tables.felt.from_table import read_scene
 from tables.live.counts import watchers
+from tables.live.hub import publish
 from tables.lobby import private_tables
 from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_in, standing_of, standings
-from tables.lobby.listing import listing
-from tables.models import Table
+from tables.lobby.listing import listing, seating_stamp
+from tables.models import Seat
 from tables.play import commands
 from tables.play.refusals import Refused
-from tables.views.guests import as_player
+from tables.views.guests import as_player, refuse_if_no_seat
+from tables.views.visitors import shared_by_visitors
 
 
 @require_safe
 @never_cache
+@shared_by_visitors(stamp=seating_stamp)
 def lobby(request: HttpRequest) -> HttpResponse:
     listed = listing(watchers.total)
     featured, viewer = listed.featured, request.user.pk
     context = {
         "listing": listed,
         "felt_html": featured and render_felt(read_scene(featured.slug).felt, hooks=False),
-        "my_tables": Table.objects.filter(seats__player_id=viewer) if viewer else (),
+        "my_tables": private_tables.tables_of(viewer) if viewer else (),
         "form": private_tables.PrivateTableForm(),
     }
     return render(request, "lobby/lobby.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def play(request: HttpRequest) -> HttpResponse:
+    """Seats the visitor where they can play now. `leave` names a table to get up from."""
+    if request.method != "POST":
+        return redirect("lobby")
+    try:
+        return redirect("table", _seat_somewhere(request, request.POST.get("leave", "")))
+    except Refused as refused:
+        messages.error(request, refused.message)
+        return redirect("lobby")
+
+
+def _seat_somewhere(request: HttpRequest, leaving: str) -> str:
+    player = request.user if isinstance(request.user, Player) else None
+    listed, funds = listing(watchers.total), player.wallet.balance if player else STARTING_CHIPS
+    if listed.paused:
+        raise Refused("table_paused")
+    seats = player.seats.filter(leaving=False) if player else Seat.objects.none()
+    seated = set(seats.values_list("table__slug", flat=True))
+    if player and leaving in seated:
+        publish(commands.perform(leaving, player, commands.Leave()))
+    # With too little for any table, the cheapest is where to be refilled.
+    funds = max(funds, min((table.min_stake for table in listed.tables), default=0))
+    mine = [table for table in listed.tables if table.slug in seated and not table.paused]
+    for table in (*mine, *listed.suggested):
+        if table.min_stake <= funds and _sit(request, table.slug):
+            return table.slug
+    messages.info(request, _("No public table has a seat for you now, so here is one of your own."))
+    return _my_own_table(request) or _open(request, private_tables.with_defaults({}), alone=True)
+
+
+def _sit(request: HttpRequest, slug: str) -> bool:
+    try:
+        refuse_if_no_seat(request, slug, None)
+        with as_player(request) as player:
+            state = commands.perform(slug, player, commands.Sit())
+    except Refused as refused:
+        if refused.code in ("table_full", "table_closed"):
+            return False  # Since the listing was read.
+        raise
+    publish(state)
+    return True
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -45,33 +94,42 @@ def private_table(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "lobby/private.html", {"form": private_tables.PrivateTableForm()})
     form, alone = private_tables.with_defaults(request.POST.dict()), "alone" in request.POST
-    if alone and "rule_set" not in request.POST and (mine := _my_own_table(request)):
-        return redirect(mine)
-    if form.is_valid():
-        try:
-            return redirect(_open(request, form, alone))
-        except Refused as refused:
-            messages.error(request, refused.message)
-            return redirect("lobby")
+    try:
+        if alone and "rule_set" not in request.POST and (mine := _my_own_table(request)):
+            return redirect("table", mine)
+        if form.is_valid():
+            return redirect("table", _open(request, form, alone))
+    except Refused as refused:
+        messages.error(request, refused.message)
+        return redirect("lobby")
     return render(request, "lobby/private.html", {"form": form})
 
 
-def _my_own_table(request: HttpRequest) -> Table | None:
-    mine = Table.objects.filter(private=True, seat_count=1, seats__player_id=request.user.pk or 0)
-    return mine.first()
+def _my_own_table(request: HttpRequest) -> str | None:
+    """Seats them there again, if their seat has lapsed."""
+    mine = private_tables.tables_of(request.user.pk) if request.user.pk else ()
+    return next((table.slug for table in mine if table.solo and _sit(request, table.slug)), None)
 
 
-def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bool) -> Table:
+def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bool) -> str:
     address = request.META["REMOTE_ADDR"]
     if not throttle.allow("private tables", address, settings.PRIVATE_TABLES_PER_MINUTE):
         raise Refused("too_many_tables")
+    if not form.is_valid():
+        raise Refused("table_closed")  # The defaults, in a room with no rule set.
     with as_player(request) as host, transaction.atomic():
-        table = form.open(alone)
+        table = form.open(host, alone)
         commands.perform(table.slug, host, commands.Sit())
-    return table
+    return table.slug
+
+
+def pasted_link(request: HttpRequest, link: str) -> HttpResponse:
+    """A link with the punctuation of the sentence that it stood in."""
+    return redirect(f"/{link}/")
 
 
 @require_safe
+@shared_by_visitors()
 def leaderboard(request: HttpRequest) -> HttpResponse:
     week, viewer = week_of(timezone.now()), request.user
     ranked = standings(week)

@@ -3,12 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from casino.players.models import Player
-from tables.felt.frames import render_notices, render_purse, with_token
+from tables.felt.frames import render_notices, with_token
 from tables.felt.from_table import purse_of
 from tables.play import notices
 
@@ -17,7 +18,8 @@ from tables.play import notices
 @never_cache
 def purse(request: HttpRequest) -> HttpResponse:
     mine = purse_of(request.user) if isinstance(request.user, Player) else None
-    return HttpResponse(render_purse(mine) + with_token(render_notices(mine), get_token(request)))
+    told = with_token(render_notices(mine), get_token(request))
+    return HttpResponse(render_to_string("purse.html", request=request) + told)
 
 
 @require_POST

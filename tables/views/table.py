@@ -1,5 +1,7 @@
 """The table's page, and the one address that takes every action at it."""
 
+from contextlib import suppress
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
@@ -28,7 +30,7 @@ from tables.play import commands, seating
 from tables.play.refusals import Refused
 from tables.play.step import step
 from tables.play.talk import PHRASES
-from tables.views.guests import as_player
+from tables.views.guests import as_player, refuse_if_no_seat
 from tables.views.table_form import command_of
 
 
@@ -73,7 +75,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
         response = _partial(request, scene, refused)
     else:
         response = redirect("table", slug)
-        if refused:
+        if refused and not refused.done:
             messages.error(request, refused.message)
     if refused:
         response["X-Refusal"] = refused.code
@@ -83,7 +85,8 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> HttpResponse:
     token = token_input(_token(request))
     frame = Frames(scene).frame(get_language(), request.user.pk, _purse(request, scene), token)
-    code, words = (refused.code, refused.message) if refused else ("", "")
+    code = refused.code if refused else ""
+    words = refused.message if refused and not refused.done else ""
     return HttpResponse(
         frame + format_html('<p id="refusal" data-refusal="{}">{}</p>', code, words)
     )
@@ -98,10 +101,17 @@ def _token(request: HttpRequest) -> str:
 
 def _perform(request: HttpRequest, slug: str) -> Scene:
     command = command_of(request.POST)
-    if not isinstance(command, commands.Sit) and not request.user.is_authenticated:
+    if isinstance(command, commands.Sit):
+        refuse_if_no_seat(request, slug, command.number)
+    elif not request.user.is_authenticated:
         raise Refused("not_seated")
     with as_player(request) as player:
         state = commands.perform(slug, player, command)
+    if isinstance(command, commands.SwitchHints):
+        others = player.seats.exclude(table__slug=slug).values_list("table__slug", flat=True)
+        for other in list(others):
+            with suppress(Refused):  # They have just got up there.
+                publish(commands.perform(other, player, command))
     return publish(state)
 
 

@@ -1,12 +1,37 @@
 // A WebSocket that comes back by itself after any close, and notices a silent connection.
+// While it cannot open, the page polls instead.
+
+import { isAttended } from "../attention.js";
+import { poll } from "./poll.js";
 
 const SILENCE = 12_000; // The server sends something about every five seconds.
 const FIRST_RETRY = 250;
 const LAST_RETRY = 4000;
+const RETRY_WHILE_POLLING = 30_000;
+const POLL_AFTER = 2500;
+const POLL_AFTER_FAILURES = 3;
 
 export function listen(path, { message, state = () => {} }) {
-  let socket, timer;
+  let socket, timer, pollTimer, stopPoll, toldAttended;
   let failures = 0;
+  let pollWorks = false;
+
+  function address() {
+    const url = new URL(path, location.href);
+    url.searchParams.set("lang", document.documentElement.lang);
+    if (!isAttended()) url.searchParams.set("hidden", "1");
+    return url;
+  }
+
+  function startPolling() {
+    stopPoll ??= poll(address, { message, state: (works) => state((pollWorks = works)) });
+  }
+
+  function stopPolling() {
+    pollTimer = clearTimeout(pollTimer);
+    stopPoll = stopPoll?.();
+    pollWorks = false;
+  }
 
   function drop() {
     clearTimeout(timer);
@@ -18,10 +43,11 @@ export function listen(path, { message, state = () => {} }) {
 
   function retry() {
     drop();
-    state(false);
+    if (!pollWorks) state(false);
     // Jitter keeps a restarted server from meeting every browser at once.
-    const wait = Math.min(FIRST_RETRY * 2 ** failures++, LAST_RETRY);
+    const wait = Math.min(FIRST_RETRY * 2 ** failures++, pollWorks ? RETRY_WHILE_POLLING : LAST_RETRY);
     timer = setTimeout(connect, wait * (0.5 + Math.random() / 2));
+    if (failures >= POLL_AFTER_FAILURES) startPolling();
   }
 
   function watch() {
@@ -29,40 +55,52 @@ export function listen(path, { message, state = () => {} }) {
     timer = setTimeout(retry, SILENCE);
   }
 
-  function tellVisibility() {
-    if (socket?.readyState === WebSocket.OPEN) socket.send(document.hidden ? "hidden" : "visible");
+  function tellAttention() {
+    if (socket?.readyState !== WebSocket.OPEN || toldAttended === isAttended()) return;
+    toldAttended = isAttended();
+    socket.send(toldAttended ? "visible" : "hidden");
   }
 
   function connect() {
     drop();
-    const address = new URL(path, location.href);
-    address.protocol = address.protocol.replace("http", "ws");
-    address.searchParams.set("lang", document.documentElement.lang);
-    const hidden = document.hidden;
-    if (hidden) address.searchParams.set("hidden", "1");
+    const url = address();
+    url.protocol = url.protocol.replace("http", "ws");
     let first = true;
-    socket = new WebSocket(address);
-    socket.onopen = () => hidden !== document.hidden && tellVisibility();
+    toldAttended = isAttended();
+    socket = new WebSocket(url);
+    socket.onopen = tellAttention;
     socket.onclose = retry;
     socket.onmessage = ({ data }) => {
       const isFirst = first;
       first = false;
       failures = 0;
       watch();
-      if (isFirst) state(true);
+      if (isFirst) {
+        stopPolling();
+        state(true);
+      }
       message(data, isFirst);
     };
     watch();
+    // Some proxies neither pass an upgrade on nor refuse it.
+    pollTimer ??= setTimeout(startPolling, POLL_AFTER);
   }
 
-  document.addEventListener("visibilitychange", () => {
-    if (!socket && !document.hidden) connect();
-    else tellVisibility();
+  function reconnect() {
+    const polled = stopPoll;
+    stopPolling();
+    connect();
+    if (polled) startPolling();
+  }
+
+  document.addEventListener("attention", () => {
+    if (isAttended() && (!socket || stopPoll)) reconnect();
+    else tellAttention();
   });
-  addEventListener("online", connect);
-  addEventListener("offline", retry);
-  addEventListener("pagehide", drop);
+  addEventListener("online", reconnect);
+  addEventListener("offline", () => (stopPolling(), retry()));
+  addEventListener("pagehide", () => (stopPolling(), drop()));
   addEventListener("pageshow", (event) => event.persisted && connect());
   connect();
-  return { reconnect: connect };
+  return { reconnect };
 }

@@ -8,7 +8,7 @@ from casino.server.bridge import Bridge
 from casino.server.guard import FAULT
 
 SCOPE = {"method": "GET", "path": "/", "query_string": b"", "http_version": "1.1", "headers": []}
-SCOPE["state"] = {"clock": SimpleNamespace(ticked_at=float("inf"))}
+SCOPE["state"] = {"clock": SimpleNamespace(is_held_up=False)}
 
 
 class Download:

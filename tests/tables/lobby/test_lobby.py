@@ -54,14 +54,14 @@ def test_the_lobby_lists_limits_seats_names_and_the_edge(visitor):
 
 def test_the_bots_are_featured_until_people_play(visitor):
     ann = visitor("las-vegas").sit()
-    assert (listing(lambda slug: 0).featured.slug, listing(lambda slug: 0).suggested.slug) == (
+    assert (listing(lambda slug: 0).featured.slug, listing(lambda slug: 0).suggested[0].slug) == (
         "plaza",
         "madrid",
     )
     ann.bet()
     assert (
         listing(lambda slug: 0).featured.slug
-        == listing(lambda slug: 0).suggested.slug
+        == listing(lambda slug: 0).suggested[0].slug
         == "las-vegas"
     )
 

@@ -1,0 +1,65 @@
+"""Who gives way when the room has more requests than it can serve.
+
+This runs on the event loop, so it goes by what a request says, and reads no session.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.http import parse_cookie
+
+from casino.rules.moves import Move
+from casino.server.queue import Priority
+from tables.live.hub import get_hub
+
+_TABLE = re.compile(r"/tables/([-\w]+)/(act/)?")
+_MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join(Move).encode())
+_BET = re.compile(rb"(?i)(^|&)intent=bet(&|$)")
+_SIT = re.compile(rb"(?i)(^|&)(intent=sit(&|$)|seat=\d)")
+_PASSWORD = re.compile(rb'password\d?["=]')
+_PLAYERS_REMEMBERED = 20_000
+
+
+class Urgency(NamedTuple):
+    priority: Priority
+    table: str = ""  # The slug, for an action that a seated player's timer must wait for.
+    password: bool = False
+
+
+class Priorities:
+    def __init__(self) -> None:
+        # By CSRF cookie and table, the oldest first. With no script, they reload after each move.
+        self._players: dict[tuple[str, str], None] = {}
+
+    def of(self, environ: dict[str, Any], body: bytes) -> Urgency:
+        path, posted = environ["PATH_INFO"], environ["REQUEST_METHOD"] == "POST"
+        if not (found := _TABLE.fullmatch(path)):
+            # Staff must be able to get in, if only to pause the room.
+            priority = Priority.SEATED if path.startswith("/admin/") else Priority.NEWCOMER
+            return Urgency(priority, password=posted and bool(_PASSWORD.search(body)))
+        slug = found[1]
+        if not (posted and found[2]):
+            plays = (_browser(environ), slug) in self._players
+            return Urgency(Priority.HAND if plays else Priority.NEWCOMER)
+        if _SIT.search(body):
+            return Urgency(Priority.NEWCOMER)
+        urgent = _MOVE.search(body) or (_BET.search(body) and _is_counting_down(slug))
+        return Urgency(Priority.HAND if urgent else Priority.SEATED, slug)
+
+    def note_player(self, environ: dict[str, Any], slug: str) -> None:
+        """The table took their action, so they have a seat."""
+        self._players.pop(player := (_browser(environ), slug), None)
+        self._players[player] = None
+        if len(self._players) > _PLAYERS_REMEMBERED:
+            del self._players[next(iter(self._players))]
+
+
+def _browser(environ: dict[str, Any]) -> str:
+    return parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.CSRF_COOKIE_NAME, "")[:64]
+
+
+def _is_counting_down(slug: str) -> bool:
+    """So it is a round's first bet that waits, and a round that has begun is played through."""
+    feed = get_hub().feeds.get(slug)
+    return bool(feed and feed.scene.felt.deadline)

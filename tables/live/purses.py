@@ -1,0 +1,47 @@
+"""Keeps viewers' purses current. A balance, a name or a notice can change away from a table."""
+
+from collections.abc import Iterable
+
+from casino.players.models import Player
+from tables.felt.from_table import purse_of
+from tables.felt.scene import Purse
+from tables.live.feeds import TableFeed, lookups
+from tables.play.notices import Notice
+
+
+async def refresh_purses(feeds: Iterable[TableFeed]) -> set[str]:
+    """Returns the tables to read again: a seated player's controls follow their balance."""
+    shown = [(feed, viewer, viewer.purse) for feed in feeds for viewer in feed.signed_in()]
+    purses = {(viewer.player_id, purse) for _, viewer, purse in shown}
+    outdated = await lookups.run(_outdated, purses) if purses else {}
+    tables = set()
+    for feed, viewer, purse in shown:
+        # Unless a frame has brought them a newer one meanwhile.
+        if (current := outdated.get((viewer.player_id, purse))) and viewer.purse is purse:
+            if viewer.player_id in feed.scene.controls:
+                tables.add(feed.slug)
+            else:
+                viewer.purse = current
+                viewer.want_frame()
+    return tables
+
+
+_Shown = tuple[int | None, Purse | None]
+
+
+def _outdated(shown: set[_Shown]) -> dict[_Shown, Purse]:
+    """Few have changed, so whole rows are read only for those."""
+    rows = Player.objects.filter(pk__in={pk for pk, _ in shown}).values_list(
+        "pk", "username", "wallet__balance", "notices"
+    )
+    now: dict[int | None, object] = {
+        pk: (name, balance, tuple(Notice(*each) for each in notices))
+        for pk, name, balance, notices in rows
+    }
+    changed = [
+        (pk, purse)
+        for pk, purse in shown
+        if purse and pk in now and (purse.name, purse.balance, purse.notices) != now[pk]
+    ]
+    players = Player.objects.select_related("wallet").in_bulk([pk for pk, _ in changed])
+    return {(pk, purse): purse_of(players[pk]) for pk, purse in changed if pk in players}
