@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 from uuid import UUID
-
-from django.db.models import Model
 
 from casino.coach.advice import Coach
 from casino.coach.verdicts import Verdict, verdicts
 from casino.rules.payouts import Bonus
+from tables.grading import batches
 from tables.grading.models import DayTotal, Grade, Mistake, Scorecard
 from tables.models import Bet, Round
-
-M = TypeVar("M", bound=Model)
 
 
 class MarkedBet(NamedTuple):
@@ -56,8 +53,10 @@ def mark(coach: Coach, round_: Round, bets: Iterable[Bet]) -> MarkedRound:
 def store(rounds: Sequence[MarkedRound]) -> None:
     """Within the caller's transaction, in a fixed number of queries."""
     rounds = [round_ for round_ in rounds if round_.bets]
-    days = _locked(DayTotal, (round_.at.date() for round_ in rounds))
-    cards = _locked(Scorecard, (bet.player_id for round_ in rounds for bet in round_.bets))
+    if not rounds:
+        return
+    days = batches.locked(DayTotal, (round_.at.date() for round_ in rounds))
+    cards = batches.locked(Scorecard, (bet.player_id for round_ in rounds for bet in round_.bets))
     grades, mistakes = [], []
     for round_ in rounds:
         _add_round(days[round_.at.date()], round_.bets)
@@ -77,10 +76,10 @@ def store(rounds: Sequence[MarkedRound]) -> None:
                     total_cost=card.cost,
                 )
             )
-    Grade.objects.bulk_create(grades)
-    Mistake.objects.bulk_create(mistakes)
-    _save(DayTotal, days.values())
-    _save(Scorecard, cards.values())
+    batches.insert(grades)
+    batches.insert(mistakes)
+    batches.save(DayTotal, days.values())
+    batches.save(Scorecard, cards.values())
 
 
 def _add_round(day: DayTotal, bets: list[MarkedBet]) -> None:
@@ -133,18 +132,3 @@ def _mistakes(round_: MarkedRound, bet: MarkedBet) -> list[Mistake]:
         for each in bet.verdicts
         if each.mistake
     ]
-
-
-def _locked(model: type[M], keys: Iterable[Any]) -> dict[Any, M]:
-    """Made if need be, and locked in order, so that two workers neither collide nor deadlock."""
-    wanted, rows = sorted(set(keys)), model._default_manager
-    rows.bulk_create([model(pk=key) for key in wanted], ignore_conflicts=True)
-    return {row.pk: row for row in rows.filter(pk__in=wanted).order_by("pk").select_for_update()}
-
-
-def _save(model: type[M], rows: Iterable[M]) -> None:
-    # An upsert is one plain statement; `bulk_update` builds a CASE for each field of each row.
-    fields = [field.name for field in model._meta.fields if not field.primary_key]
-    model._default_manager.bulk_create(
-        rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields
-    )

@@ -2,49 +2,78 @@
 
 import logging
 from datetime import timedelta
+from itertools import groupby
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db import DataError, IntegrityError, transaction
-from django.db.models import Prefetch
+from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
+from casino.base.rows import Select
 from casino.coach.store import coach_for
 from casino.rules.options import Rules
+from tables.grading import batches
 from tables.grading.marking import MarkedRound, mark, store
 from tables.grading.models import Ungraded
-from tables.models import Bet
+from tables.models import Bet, Round
 
 logger = logging.getLogger(__name__)
 
 # Small, because on SQLite every table waits while a batch is stored.
-BATCH = 40
+BATCH = 25
 # Then other jobs get their turn.
 MOST_AT_ONE_GO = 1000
 RETRY_AFTER = timedelta(hours=1)
 
+_DUE = Select(
+    [Ungraded, Round, Bet],
+    """FROM grading_ungraded
+    JOIN tables_round ON tables_round.id = grading_ungraded.round_id
+    LEFT JOIN tables_bet ON tables_bet.round_id = tables_round.id AND NOT (
+        SELECT player.is_bot FROM players_player player WHERE player.id = tables_bet.player_id
+    )
+    WHERE grading_ungraded.id IN (
+        SELECT due.id FROM grading_ungraded due
+        WHERE due.id > %s AND (due.not_before IS NULL OR due.not_before <= %s)
+        ORDER BY due.id LIMIT %s
+    )
+    ORDER BY grading_ungraded.id, tables_bet.seat""",
+)
+
+
+class _Entry(NamedTuple):
+    pk: int
+    round: Round
+    bets: list[Bet]  # The people's.
+
 
 def grade_rounds() -> int:
     """Returns how many it graded. A round whose coach is still calculating stays in the queue."""
-    if not Ungraded.objects.exists():
-        return 0
-    people = Prefetch("round__stakes", Bet.objects.filter(player__is_bot=False).order_by("seat"))
-    due = Ungraded.objects.exclude(not_before__gt=timezone.now()).order_by("pk")
-    due = due.select_related("round").prefetch_related(people)
     graded = after = 0
-    while graded < MOST_AT_ONE_GO and (batch := list(due.filter(pk__gt=after)[:BATCH])):
-        after = batch[-1].pk
+    while graded < MOST_AT_ONE_GO:
+        batch = _due(after)
         marked = {entry.pk: round_ for entry in batch if (round_ := _mark(entry))}
         graded += _store(marked) if marked else 0
+        if len(batch) < BATCH:
+            break
+        after = batch[-1].pk
     return graded
 
 
-def _mark(entry: Ungraded) -> MarkedRound | None:
-    round_ = entry.round
+def _due(after: int) -> list[_Entry]:
+    rows = _DUE(after, connection.ops.adapt_datetimefield_value(timezone.now()), BATCH)
+    return [
+        _Entry(queued.pk, round_, [bet for _, _, bet in group if bet])
+        for (queued, round_), group in groupby(rows, key=lambda row: row[:2])
+    ]
+
+
+def _mark(entry: _Entry) -> MarkedRound | None:
     try:
-        coach = coach_for(Rules.from_dict(round_.rules))
-        return mark(coach, round_, round_.stakes.all()) if coach else None
+        coach = coach_for(Rules.from_dict(entry.round.rules))
+        return mark(coach, entry.round, entry.bets) if coach else None
     except Exception:
-        _put_back(entry.pk, round_.pk)
+        _put_back(entry.pk, entry.round.pk)
         return None
 
 
@@ -67,8 +96,6 @@ def _put_back(entry_id: int, round_id: UUID) -> None:
 @transaction.atomic
 def _claim_and_store(marked: dict[int, MarkedRound]) -> int:
     """Another worker may have marked the same rounds; each is stored by whoever claims it."""
-    entries = Ungraded.objects.filter(pk__in=marked).order_by("pk")
-    mine = list(entries.select_for_update(skip_locked=True).values_list("pk", flat=True))
-    Ungraded.objects.filter(pk__in=mine).delete()
+    mine = batches.claim(Ungraded, list(marked))
     store([marked[pk] for pk in mine])
     return len(mine)

@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 from django.db.models import Sum
+from django.test.utils import CaptureQueriesContext
 
 from casino.coach import store
 from casino.coach.situations import Situation
@@ -161,6 +162,18 @@ def test_a_bad_round_is_put_back_and_the_rest_go_on(clock, ann, stack, caplog):
 def test_an_idle_chore_is_one_query(room, django_assert_num_queries):
     with django_assert_num_queries(1):
         grade_rounds()
+
+
+def test_a_batch_takes_as_many_queries_as_one_round(ann, stack):
+    counts = []
+    for rounds_played in (1, 6):
+        for _ in range(rounds_played):
+            stack(ELEVEN)
+            ann.bet().do("stand")
+        with CaptureQueriesContext(connection) as queries:
+            assert grade_rounds() == rounds_played
+        counts.append(sum("SAVEPOINT" not in query["sql"] for query in queries))
+    assert counts == [10, 10]
 
 
 @pytest.mark.django_db(transaction=True)
