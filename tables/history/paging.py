@@ -1,5 +1,6 @@
 """Newest first, paged by key: the thousandth page costs no more than the first."""
 
+import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,7 +9,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 PAGE = 25
-_BATCH = 1000
+_BATCH = 100
+_REST_SECONDS = 0.02  # About three times what a batch takes.
 
 
 class Page(NamedTuple):
@@ -40,8 +42,12 @@ def page_of(request: HttpRequest, rows: QuerySet[Any], key: str = "id") -> Page:
 
 
 def batches(rows: QuerySet[Any]) -> Iterator[list[Any]]:
-    """All of the rows, with no cursor left open while a slow reader catches up."""
-    rest = rows = rows.order_by("-id")
-    while batch := list(rest[:_BATCH]):
-        yield batch
-        rest = rows.filter(id__lt=batch[-1].id)
+    """All of the rows, with no cursor left open while a slow reader catches up.
+
+    It rests between batches. A thread that never does makes a move wait for the GIL at each query.
+    """
+    rows = rows.order_by("-id")
+    yield (batch := list(rows[:_BATCH]))
+    while len(batch) == _BATCH:
+        time.sleep(_REST_SECONDS)
+        yield (batch := list(rows.filter(id__lt=batch[-1].id)[:_BATCH]))
