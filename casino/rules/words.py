@@ -25,6 +25,9 @@ OUTCOMES = {
     Outcome.BUST: pgettext_lazy("outcome", "Bust"),
     Outcome.SURRENDER: pgettext_lazy("outcome", "Surrendered"),
 }
+# What surrender is called after a double.
+_RESCUE = pgettext_lazy("surrender after a double", "Rescue")
+_RESCUED = pgettext_lazy("outcome", "Rescued")
 BONUSES = {
     Bonus.FIVE_CARDS: gettext_lazy("Five-card 21"),
     Bonus.SIX_CARDS: gettext_lazy("Six-card 21"),
@@ -68,6 +71,14 @@ SUITS = {
     "D": pgettext_lazy("suit", "diamonds"),
     "C": pgettext_lazy("suit", "clubs"),
 }
+
+
+def move_name(move: Move, doubled: bool = False) -> str:
+    return str(_RESCUE if doubled and move == Move.SURRENDER else MOVES[move])
+
+
+def outcome_name(outcome: Outcome, doubled: bool = False) -> str:
+    return str(_RESCUED if doubled and outcome == Outcome.SURRENDER else OUTCOMES[outcome])
 
 
 def card_name(card: Card) -> str:
