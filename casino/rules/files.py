@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TextIO
 
 from casino.rules.record import BadRecord
 
 _STRINGS_AND_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
 
 
 class Limits(NamedTuple):
@@ -23,22 +25,26 @@ class Found(NamedTuple):
 
 def records(file: TextIO, limits: Limits) -> Iterator[Found]:
     """Holds at most one record's limit of text at a time, however long the file is."""
-    lines = _lines(file, limits.size)
+    pieces = iter(partial(file.readline, limits.size + 1), "")
     head, size = [], 0
-    for line in lines:
+    for line in pieces:
         head.append(line)
         size += len(line.encode(errors="replace"))
         if size > limits.size:
             break
     text = "".join(head)
     filled = [line.strip() for line in head if line.strip()]
+    runs_on = size > limits.size and _LIST_OF_OBJECTS.match(text)
+    if runs_on and isinstance(_parse(filled[0], limits), BadRecord):
+        yield from _long_list(chain.from_iterable(chain(head, pieces)), limits)
+        return
     if len(filled) > 1:
         whole = _parse(text, limits)
         # A broken document is one fault, not a fault on every line.
         if not isinstance(whole, BadRecord) or _is_one_document(filled):
             yield from _unpack("the document", whole)
             return
-    for number, line in enumerate(chain(head, lines), 1):
+    for number, line in enumerate(_lines(chain(head, pieces)), 1):
         if line.strip():
             yield from _unpack(f"line {number}", _parse(line, limits))
 
@@ -49,12 +55,44 @@ def _is_one_document(lines: list[str]) -> bool:
     return opens and not any(line[0] + line[-1] == "{}" and '"bets"' in line for line in lines)
 
 
-def _lines(file: TextIO, size: int) -> Iterator[str]:
-    """Each line, cut just past the limit."""
-    while line := file.readline(size + 1):
-        yield line
-        while line and not line.endswith("\n"):
-            line = file.readline(size)
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    """The first piece of each line. One that has more is past the limit anyway."""
+    starts_a_line = True
+    for piece in pieces:
+        if starts_a_line:
+            yield piece
+        starts_a_line = piece.endswith("\n")
+
+
+def _long_list(characters: Iterator[str], limits: Limits) -> Iterator[Found]:
+    next(each for each in characters if each == "[")
+    number, end = 0, ","
+    while end == ",":
+        number += 1
+        text, end = _item(characters, limits.size)
+        yield Found(f"the document, record {number}", _parse(text, limits))
+    if end != "]":
+        yield Found("the document", BadRecord(f"the list has no ] after record {number}"))
+    elif any(not each.isspace() for each in characters):
+        yield Found("the document", BadRecord("more text follows the end of the list"))
+
+
+def _item(characters: Iterator[str], size: int) -> tuple[str, str]:
+    """A list's next item, cut just past the limit, and the comma or bracket that ends it."""
+    kept: list[str] = []
+    depth, quoted, escaped = 0, False, False
+    for each in characters:
+        if quoted:
+            quoted, escaped = escaped or each != '"', not escaped and each == "\\"
+        elif each == '"':
+            quoted = True
+        elif each in ",]}" and not depth:
+            return "".join(kept), each
+        else:
+            depth += (each in "[{") - (each in "]}")
+        if len(kept) <= size:
+            kept.append(each)
+    return "".join(kept), ""
 
 
 def _unpack(where: str, value: object) -> Iterator[Found]:

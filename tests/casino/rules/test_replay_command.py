@@ -7,6 +7,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from casino.rules.files import Limits, records
 from tests.casino.rules.test_records import PLAIN, RECORDS, without
 from tests.servers import ROOT
 
@@ -77,6 +78,39 @@ def test_it_names_a_bad_record_and_goes_on(run, bad, cause):
     assert errors.startswith("line 1")
     assert cause in errors
     assert "1 of 2 records failed" in errors
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_long_list_is_read_as_the_same_records_one_to_a_line(run, settings, indent):
+    settings.RECORD_BYTES = 5000
+    awkward = PLAIN | {"note": 'a "], {" and æ \\'}
+    listed = [*RECORDS, awkward, PLAIN | {"moves": []}, {"note": "x" * 20_000}, 7, PLAIN]
+    printed, errors = run(f"\ufeff\n{json.dumps(listed, indent=indent, ensure_ascii=False)}\n")
+    assert printed == [*RECORDS, awkward, PLAIN]
+    by_line = run("\n".join(map(json.dumps, listed)))
+    assert (printed, errors.replace("the document, record", "line")) == by_line
+    assert f"3 of {len(listed)} records failed" in errors
+
+
+@pytest.mark.parametrize(
+    ("end", "cause"), [("", "has no ] after record 50"), ("]\n7", "more text follows")]
+)
+def test_a_long_list_that_ends_badly_says_so(run, settings, end, cause):
+    settings.RECORD_BYTES = 5000
+    printed, errors = run(json.dumps([PLAIN] * 50)[:-1] + end)
+    assert printed == [PLAIN] * 50
+    assert cause in errors
+
+
+def test_a_long_file_may_hold_a_list_on_each_line(run, settings):
+    settings.RECORD_BYTES = 5000
+    assert run(f"[{LINE}, {LINE}]\n" * 25) == ([PLAIN] * 50, "")
+
+
+def test_a_long_list_is_not_read_ahead():
+    file = StringIO(json.dumps([PLAIN] * 1000))
+    assert next(records(file, Limits(5000, 32))).value == PLAIN
+    assert file.tell() <= 5001
 
 
 @pytest.mark.parametrize("before", ["", "// A round\n"])

@@ -15,7 +15,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="one JSON document, or JSON Lines; - for standard input")
+        parser.add_argument(
+            "file", help="a record, a list of them, or one a line; - for standard input"
+        )
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         source = sys.stdin.fileno() if file == "-" else file
