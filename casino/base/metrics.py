@@ -18,6 +18,7 @@ class Meters(NamedTuple):
     sockets: "Gauge"
     clock_lag: "Histogram"
     refusals: "Counter"
+    stuck_tables: "Gauge"
 
 
 @cache
@@ -34,6 +35,11 @@ def meters() -> Meters:
             "casino_clock_lag_seconds", "How late the clock took each due step.", buckets=_SECONDS
         ),
         Counter("casino_turned_away", "Requests and sockets that were turned away.", ["reason"]),
+        Gauge(
+            "casino_stuck_tables",
+            "Tables whose next step is overdue or keeps failing.",
+            multiprocess_mode="livemostrecent",
+        ),
     )
 
 

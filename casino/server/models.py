@@ -13,3 +13,15 @@ class SharedKey(models.Model):
 
     def __str__(self) -> str:
         return "The room's secret key"
+
+
+class TrialWrite(models.Model):
+    """One row, which /healthz writes to learn whether the database still can."""
+
+    filler = models.BinaryField(default=b"")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return "The health probe's row"

@@ -1,19 +1,16 @@
 """/healthz and /metrics. They answer before Django, so a probe needs no host name and no HTTPS."""
 
-import asyncio
 import hmac
 import time
 from collections.abc import Awaitable, Callable
 
 from django.conf import settings
-from django.db import Error
 
 from casino.base import metrics
 from casino.base.background import Threads
+from casino.server.health import Health
 from casino.server.lifespan import Receive, Scope, Send
-from tables.models import Room
 
-DATABASE_SECONDS = 3
 CLOCK_SECONDS = 10
 _PROMETHEUS = b"text/plain; version=0.0.4; charset=utf-8"
 
@@ -21,23 +18,20 @@ _PROMETHEUS = b"text/plain; version=0.0.4; charset=utf-8"
 class Probes:
     def __init__(self, rest: Callable[[Scope, Receive, Send], Awaitable[None]]) -> None:
         self._rest = rest
-        self._thread = Threads("health")
+        self._health = Health()
+        self._scraper = Threads("metrics")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] in ("/healthz", "/healthz/"):
-            trouble = await self._trouble(scope["state"]["clock"].ticked_at)
+            trouble = await self._health.trouble()
+            if not trouble and time.monotonic() - scope["state"]["clock"].ticked_at > CLOCK_SECONDS:
+                trouble = "the clock has stopped"
             await _answer(send, 503 if trouble else 200, f"{trouble or 'ok'}\n".encode())
         elif scope["path"] == "/metrics" and _has_token(scope):
-            await _answer(send, 200, await asyncio.to_thread(metrics.exposition), _PROMETHEUS)
+            metrics.meters().stuck_tables.set(await self._health.stuck_tables())
+            await _answer(send, 200, await self._scraper.run(metrics.exposition), _PROMETHEUS)
         else:
             await self._rest(scope, receive, send)
-
-    async def _trouble(self, ticked_at: float) -> str:
-        try:
-            await asyncio.wait_for(self._thread.run(Room.objects.exists), DATABASE_SECONDS)
-        except (Error, TimeoutError):
-            return "the database does not answer"
-        return "the clock has stopped" if time.monotonic() - ticked_at > CLOCK_SECONDS else ""
 
 
 def _has_token(scope: Scope) -> bool:

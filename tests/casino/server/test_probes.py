@@ -1,9 +1,19 @@
+import math
 import sqlite3
+import sys
+import threading
 from contextlib import closing
 
+import psutil
+import pytest
+from asgiref.sync import async_to_sync
+from django.db import OperationalError, connection
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.people import eventually
+from casino.server.health import Health
+from casino.server.models import TrialWrite
+from tables.models import Table
+from tests.people import PATIENCE, eventually
 
 TOKEN = {"Authorization": "Bearer let-me-see"}
 
@@ -52,3 +62,75 @@ def test_health_fails_while_the_clock_is_stopped(start, person):
 
     eventually(lambda: ann.get("/healthz").status_code == 200)
     assert ann.finish() == 101_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limits")
+def test_health_fails_while_the_disk_is_full(start, person):
+    server = start()
+    probe, process = person(server), psutil.Process(server.process.pid)
+    assert probe.get("/healthz").text == "ok\n"
+    usual = process.rlimit(psutil.RLIMIT_FSIZE)
+
+    # No file can be written past its first page, and all can be read.
+    process.rlimit(psutil.RLIMIT_FSIZE, (4096, usual[1]))
+    eventually(lambda: probe.get("/healthz").text == "the database cannot be written to\n")
+    assert probe.get("/healthz").status_code == 503
+    process.rlimit(psutil.RLIMIT_FSIZE, usual)
+
+    eventually(lambda: probe.get("/healthz").status_code == 200)
+
+
+@pytest.mark.services
+def test_health_fails_while_postgresql_is_read_only(start, services, postgres, person):
+    probe = person(start(**services))
+    name = services["DATABASE_URL"].rpartition("/")[2]
+
+    with postgres.connect() as admin:
+        admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        admin.execute(
+            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+        )
+
+    eventually(lambda: probe.get("/healthz").text == "the database cannot be written to\n")
+
+
+def test_health_neither_waits_for_other_writers_nor_adds_to_them(transactional_db, monkeypatch):
+    tries, released = [], threading.Event()
+
+    def queue_up(row):
+        tries.append(row)
+        assert released.wait(PATIENCE)
+        raise OperationalError("database is locked")
+
+    monkeypatch.setattr(TrialWrite, "save", queue_up)
+    monkeypatch.setattr(connection, "vendor", "sqlite")
+    monkeypatch.setattr("casino.server.health.WRITE_EVERY_SECONDS", PATIENCE)
+    health = Health()
+
+    async def probe():
+        waiting = [await health.trouble(), await health.trouble()]
+        released.set()
+        await health._writing
+        return [*waiting, await health.trouble()]
+
+    assert async_to_sync(probe)() == ["", "", ""]
+    assert len(tries) == 1
+
+
+def test_stuck_tables_are_counted(serve, person):
+    server = serve(CASINO_METRICS_TOKEN="let-me-see")
+    reader = person(server)
+    assert figure(reader, "casino_stuck_tables") == 0
+
+    server.shell("Table.objects.filter(slug='table-1').update(failing_since='2020-01-01 00:00Z')")
+
+    assert [figure(person(server), "casino_stuck_tables") for _ in range(4)] == [1] * 4
+
+
+def test_the_count_is_unknown_while_the_database_is_away(monkeypatch):
+    def away():
+        raise OperationalError
+
+    monkeypatch.setattr(Table.objects, "stuck", away)
+
+    assert math.isnan(async_to_sync(Health().stuck_tables)())
