@@ -1,5 +1,8 @@
-"""uvicorn's protocols, each kept from holding memory that it should not."""
+"""uvicorn's protocols, kept from holding memory that they should not, or losing a body."""
 
+import sys
+
+from httptools import HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
@@ -15,6 +18,7 @@ class Protocol(HttpToolsProtocol):
     """With a limit on a request's head, which uvicorn would let grow for ever."""
 
     _head_bytes: int | None = None  # None except while a head is arriving.
+    _again: tuple[bytes, int] | None = None  # A head to read again, and where the first one ended.
 
     def on_message_begin(self) -> None:
         self._head_bytes = 0
@@ -24,14 +28,34 @@ class Protocol(HttpToolsProtocol):
         self._head_bytes = None
         super().on_headers_complete()
 
+    def _should_upgrade(self) -> bool:
+        """Any offer, so that uvicorn starts no request from a head whose body the parser skips."""
+        return any(name == b"upgrade" for name, _ in self.headers)
+
     def handle_websocket_upgrade(self) -> None:
+        if not super()._should_upgrade():
+            return self._decline_upgrade()
         super().handle_websocket_upgrade()
         # The parser and this hold each other, and would wait for a full collection.
         del self.parser
 
+    def _decline_upgrade(self) -> None:
+        """curl and Java offer h2c. Their request is read again, without the offer."""
+        stopped = sys.exception()
+        assert isinstance(stopped, HttpParserUpgrade), "uvicorn calls this as it handles that"
+        version = self.parser.get_http_version().encode()
+        lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+        lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+        self._again = b"\r\n".join(lines) + b"\r\n\r\n", stopped.args[0]
+        self.parser = HttpRequestParser(self)
+
     def data_received(self, data: bytes) -> None:
         # In slices, so that a head cannot pass by arriving all at once.
-        super().data_received(data[:HEAD_BYTES])
+        part = data[:HEAD_BYTES]
+        super().data_received(part)
+        while self._again:
+            (head, end), self._again = self._again, None
+            super().data_received(part := head + part[end:])
         if self.transport.is_closing() or self.transport.get_protocol() is not self:
             return
         if self._head_bytes is not None:
