@@ -3,8 +3,10 @@
 import os
 import sys
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
+from django.db import DatabaseError
 
 
 def main() -> None:
@@ -13,10 +15,23 @@ def main() -> None:
     try:
         import casino.settings  # noqa: F401
 
-        execute_from_command_line(sys.argv)
-    except ImproperlyConfigured as error:
+        if sys.argv[1:2] == ["dumpdata"]:  # It rewords the database's errors as its own.
+            _check_database()
+        try:
+            execute_from_command_line(sys.argv)
+        except DatabaseError:
+            _check_database()
+            raise
+    except (CommandError, ImproperlyConfigured) as error:
         sys.exit(f"casino: {error}")
     except BrokenPipeError:
         # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+def _check_database() -> None:
+    django.setup()
+    from casino.server.database import check_ready
+
+    check_ready()

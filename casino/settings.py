@@ -3,6 +3,7 @@
 Importing this touches no file, so that commands which need no database leave no data folder.
 """
 
+import sys
 from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,7 +46,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
 
 DEBUG = False
 SECRET_KEY = env.text("CASINO_SECRET_KEY") or lazy(env.stored_secret, str)(DATA_DIR)
-ALLOWED_HOSTS = env.words("CASINO_HOSTS", ".localhost 127.0.0.1 [::1]")
+ALLOWED_HOSTS, PUBLIC_PORTS = env.hosts("CASINO_HOSTS", ".localhost 127.0.0.1 [::1]")
 PROXIES = env.networks("CASINO_PROXIES", "127.0.0.1 ::1")
 METRICS_TOKEN = env.text("CASINO_METRICS_TOKEN")
 HTTPS = env.flag("CASINO_HTTPS")
@@ -85,18 +86,24 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
+    "casino.base.cookies.RoomCookies",
+    "casino.server.security.ExplainRedirects",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "casino.server.guard.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
+    "casino.server.security.Csrf",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "casino.server.errors.WrongMethod",
 ]
+SILENCED_SYSTEM_CHECKS = ["security.W003"]  # It knows Django's CSRF middleware only by its name.
+CSRF_FAILURE_VIEW = "casino.server.errors.stale_form"
+COOKIE_PREFIX = ""  # `serve` works it out from the database.
 ROOT_URLCONF = "casino.urls"
 TEMPLATES = [
     {
@@ -142,6 +149,8 @@ if DATABASE_URL:
                 "tcp_user_timeout": 5000,
                 "keepalives_idle": 5,
                 "keepalives_interval": 1,
+                # On macOS, libpq's search for Kerberos tickets crashes a worker forked after it.
+                **({"gssencmode": "disable"} if sys.platform == "darwin" else {}),
                 **options,
             },
         }
@@ -155,7 +164,10 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Without fullfsync, macOS leaves a commit in the drive's cache.
+                "init_command": (
+                    "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+                ),
             },
         }
     }
@@ -240,5 +252,7 @@ LOGGING = {
         # Django's default also mails errors, with their request, to ADMINS.
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        # Its advice names ALLOWED_HOSTS. The room logs its own.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
     },
 }

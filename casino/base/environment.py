@@ -21,6 +21,26 @@ def words(name: str, default: str = "") -> list[str]:
     return text(name, default).replace(",", " ").split()
 
 
+def hosts(name: str, default: str) -> tuple[list[str], set[tuple[str, int]]]:
+    """Every host name, and with its port each that has one. A pasted address will do."""
+    names, ports = [], set()
+    for word in words(name, default):
+        try:
+            whole = f"[{word}]" if word.count(":") > 1 and not {"[", "/"} & set(word) else word
+            address = urlsplit(whole if "//" in whole else f"//{whole}")
+            host, port = (address.hostname or "").rstrip("."), address.port
+        except ValueError:
+            host = ""
+        if not host:
+            raise ImproperlyConfigured(
+                f"{name} must be host names such as cards.example.org, not {word!r}"
+            )
+        names.append(f"[{host}]" if ":" in host else host.replace("*.", ".", 1))
+        if port:
+            ports.add((host, port))
+    return names, ports
+
+
 def networks(name: str, default: str) -> list[str]:
     try:
         found = [] if text(name).lower() == "none" else words(name, default)

@@ -10,8 +10,12 @@ import threading
 import time
 from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
 from django.conf import settings
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 logger = logging.getLogger(__name__)
 
@@ -52,21 +56,27 @@ def _count_here(key: str) -> int:
         return count + 1
 
 
+def connect(url: str) -> "Redis":
+    """A client that gives up quickly. Imported here, because it comes with the scale extra."""
+    from redis import Redis
+    from redis.backoff import NoBackoff
+    from redis.retry import Retry
+
+    return Redis.from_url(
+        url,
+        socket_timeout=_TIMEOUT_SECONDS,
+        socket_connect_timeout=_TIMEOUT_SECONDS,
+        retry=Retry(NoBackoff(), 0),
+    )
+
+
 class _SharedCounts:
     def __init__(self, url: str) -> None:
-        # Imported here: it comes with the scale extra.
-        import redis
-        from redis.backoff import NoBackoff
-        from redis.retry import Retry
+        from redis import RedisError
 
-        self._errors = redis.RedisError, OSError
+        self._errors = RedisError, OSError
         self._away = threading.Lock()
-        self._redis = redis.Redis.from_url(
-            url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-        )
+        self._redis = connect(url)
 
     def count(self, key: str) -> int:
         """0 while Redis is away. Only a thread in the background waits for it to return."""

@@ -6,10 +6,11 @@ from datetime import timedelta
 from typing import Any
 
 from axes.utils import reset
-from django.contrib.auth import login
-from django.db import IntegrityError
-from django.http import HttpRequest
-from django.middleware.csrf import get_token
+from django.contrib.auth import login, user_logged_in, user_logged_out
+from django.db import IntegrityError, transaction
+from django.dispatch import receiver
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.utils import timezone
 
 from casino.players import backends
@@ -24,7 +25,7 @@ _RENEW_SECONDS = 3600
 def guest_for(request: HttpRequest) -> Player:
     """The new guest of this browser, which until now is known only by its CSRF cookie."""
     get_token(request)  # Makes the cookie, where a test client has skipped the CSRF check.
-    browser = hashlib.sha256(request.META["CSRF_COOKIE"].encode()).hexdigest()
+    browser = _browser(request)
     twins = Player.objects.filter(browser=browser)
     for digits in (2, 2, 3, 4, 5, 6, 7, 8):
         if twin := twins.first():
@@ -41,6 +42,27 @@ def guest_for(request: HttpRequest) -> Player:
 def sign_in(request: HttpRequest, player: Player) -> None:
     login(request, player, backend=backends.PATH)
     renew_cookie(request)
+
+
+@receiver(user_logged_in)
+def _keep_forms_working(request: HttpRequest, **kwargs: Any) -> None:
+    """Django has just changed the CSRF secret, which would spoil every form already drawn.
+
+    It does so in case someone planted the secret. Their page's post still fails on its Origin.
+    """
+    CsrfViewMiddleware(HttpResponse).process_request(request)
+
+
+@receiver(user_logged_out)
+def _forget_browser(request: HttpRequest, **kwargs: Any) -> None:
+    """Or whoever sat down next at this browser would be taken for its last guest."""
+    if "CSRF_COOKIE" in request.META:
+        with transaction.atomic():
+            Player.objects.filter(browser=_browser(request)).update(browser=None)
+
+
+def _browser(request: HttpRequest) -> str:
+    return hashlib.sha256(request.META["CSRF_COOKIE"].encode()).hexdigest()
 
 
 def renew_cookie(request: HttpRequest) -> None:

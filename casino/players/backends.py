@@ -25,10 +25,13 @@ class PlayerBackend(ModelBackend):
 
 
 class SessionStore(db.SessionStore):
+    found: str | None = None  # The key that it was read by, which signing in or out replaces.
+
     def _get_session_from_db(self) -> Session | None:
         for row in _SESSION(self.session_key):
             session: Session = row[0]
             if session.expire_date > timezone.now():
+                self.found = session.session_key
                 return session
         self._session_key = None
         return None

@@ -9,9 +9,12 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.crypto import salted_hmac
 from filelock import FileLock, Timeout
 
 from casino.base import environment
+from casino.ledger.models import Transfer
 from casino.server.models import SharedKey
 
 _STARTING_LOCK = 0x636173696E6F  # "casino"
@@ -45,24 +48,61 @@ def migrated() -> Iterator[None]:
             if settings.DATABASE_URL:
                 cursor.execute("SELECT pg_advisory_lock(%s)", [_STARTING_LOCK])
         # An upgrade may take a while, so it names each migration as it goes.
-        migrations = MigrationExecutor(connection)
-        pending = migrations.migration_plan(migrations.loader.graph.leaf_nodes())
-        upgrading = bool(pending and migrations.loader.applied_migrations)
+        upgrading = not is_empty() and _is_behind()
         call_command("migrate", interactive=False, verbosity=int(upgrading))
         yield
     except DatabaseError as error:
-        where = "that DATABASE_URL names" if settings.DATABASE_URL else f"in {settings.DATA_DIR}"
-        cause = str(error).partition("\n")[0]
-        raise CommandError(f"Cannot use the database {where}: {cause}") from None
+        raise _unusable(error) from None
     finally:
         # That frees the lock too, and leaves a forked worker no connection of its parent's.
         connections.close_all()
+
+
+def is_empty() -> bool:
+    return not MigrationRecorder(connection).applied_migrations()
+
+
+def check_ready() -> None:
+    """Says what to do about a database that is out of reach, not set up, or not upgraded."""
+    try:
+        if is_empty():
+            raise CommandError(
+                f"There is no room yet in the database {where()}. `casino serve` sets one up. "
+                "If you have one, set CASINO_DATA_DIR or DATABASE_URL as for its server."
+            )
+        if _is_behind():
+            raise CommandError(
+                f"The database {where()} is from an earlier version. Stop its server, and run "
+                "`casino serve` or `casino migrate` to upgrade it."
+            )
+    except DatabaseError as error:
+        raise _unusable(error) from None
+
+
+def where() -> str:
+    return "that DATABASE_URL names" if settings.DATABASE_URL else f"in {settings.DATA_DIR}"
+
+
+def _is_behind() -> bool:
+    migrations = MigrationExecutor(connection)
+    return bool(migrations.migration_plan(migrations.loader.graph.leaf_nodes()))
+
+
+def _unusable(error: DatabaseError) -> CommandError:
+    cause = str(error).partition("\n")[0]
+    return CommandError(f"Cannot use the database {where()}: {cause}")
 
 
 def limit_waiting() -> None:
     """For the server's connections alone: a migration or an audit may take its time."""
     options: dict[str, Any] = connection.settings_dict["OPTIONS"]
     options["options"] = f"{_TIMEOUTS} {options.get('options', '')}".strip()
+
+
+def cookie_prefix() -> str:
+    """From the room's first transfer, which never changes, and is in every backup and move."""
+    opened = Transfer.objects.order_by("pk").values_list("at", flat=True)[0]
+    return f"casino_{salted_hmac('cookies', opened.isoformat()).hexdigest()[:8]}_"
 
 
 def agree_on_key(replace: bool = False) -> None:

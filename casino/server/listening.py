@@ -12,6 +12,7 @@ BACKLOG = 2048
 _MOST_FILES = 1 << 20
 _UNREAD_TIMEOUT_MS = 60_000
 _UNSENT_BYTES = 16 * 1024
+_TCP_NOTSENT_LOWAT = 25  # Linux's number. A Python built on old headers, as conda's is, lacks it.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
         # Closing waits for what is unsent, so a peer who never reads would never be let go.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_TIMEOUT_MS)
         # Or the kernel would buffer megabytes of old frames for a reader who has stalled.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        listener.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     return listener
 
 
@@ -43,6 +44,12 @@ def addresses(listener: socket.socket, host: str) -> list[str]:
     everywhere = ipaddress.ip_address(bound).is_unspecified
     hosts = (_own_addresses() or ["localhost"]) if everywhere else [host]
     return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
+
+
+def with_mapped(networks: list[str]) -> list[str]:
+    """A socket on `::` knows an IPv4 peer as ::ffff:127.0.0.1."""
+    ipv4 = [each for each in map(ipaddress.ip_network, networks) if each.version == 4]
+    return [*networks, *(f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in ipv4)]
 
 
 def allow_many_sockets() -> None:

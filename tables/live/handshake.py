@@ -3,16 +3,16 @@
 from importlib import import_module
 from io import BytesIO
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.core.exceptions import PermissionDenied, SuspiciousOperation
+from django.core.exceptions import DisallowedHost, PermissionDenied, SuspiciousOperation
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.utils.translation import get_language_from_request
 
+from casino.base import cookies, origins
 from casino.players.models import Player
 from tables.felt.frames import token_input
 from tables.felt.from_table import purse_of
@@ -44,10 +44,14 @@ def _request_of(scope: Any) -> HttpRequest:
     """
     try:
         request = ASGIRequest(scope | {"method": "GET"}, BytesIO())
-        host, origin = request.get_host(), request.META.get("HTTP_ORIGIN")
+        request.get_host()
         request.GET  # noqa: B018  # Parsed now, so that a malformed query is refused.
-        if origin is None or urlsplit(origin).netloc.lower() == host.lower():
+        origin = request.META.get("HTTP_ORIGIN")
+        if origin is None or origins.is_own(request, origin):
+            cookies.read_own(request)
             return request
+    except DisallowedHost:
+        origins.warn_of_host(request)
     except (LookupError, SuspiciousOperation, ValueError):
         pass
     raise PermissionDenied

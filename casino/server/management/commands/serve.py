@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.urls import get_resolver
 
-from casino.base import environment, metrics
+from casino.base import environment, metrics, throttle
 from casino.players.models import Player
 from casino.server import assets, database, garbage, listening
 from casino.server.protocol import Protocol, SocketProtocol
@@ -44,6 +44,8 @@ class Command(BaseCommand):
             if not listening.is_private(listener) and not environment.text("CASINO_HOSTS"):
                 settings.ALLOWED_HOSTS = ["*"]  # A LAN reaches one machine by many names.
             self._prepare(options["new_key"])
+            if settings.REDIS_URL:
+                self._check_redis()
             if workers > 1:
                 _share_metrics(listener)
             config = _load()
@@ -64,6 +66,7 @@ class Command(BaseCommand):
             if settings.DATABASE_URL:
                 database.agree_on_key(replace=new_key)
             open_room()
+            settings.COOKIE_PREFIX = database.cookie_prefix()
             if not Player.objects.filter(is_superuser=True).exists():
                 self.stdout.write(
                     f"There is no staff user yet. To create one: {_command()} createsuperuser"
@@ -71,6 +74,25 @@ class Command(BaseCommand):
         if settings.DATABASE_URL:
             database.limit_waiting()
         assets.collect()
+
+    def _check_redis(self) -> None:
+        """A Redis that is away may come back, but one that refuses the room will go on refusing."""
+        import redis  # From the scale extra.
+
+        try:
+            with throttle.connect(settings.REDIS_URL) as client:
+                client.publish(f"{settings.REDIS_PREFIX}:start", "")
+        except (redis.AuthenticationError, redis.ResponseError) as error:
+            raise CommandError(
+                f"Redis refuses the user, password or database number in REDIS_URL: {error}"
+            ) from None
+        except (TypeError, ValueError):
+            raise CommandError(
+                "REDIS_URL must read redis://:password@host:port/0, "
+                "with any special character in the password percent-encoded."
+            ) from None
+        except (redis.RedisError, OSError) as error:
+            self.stderr.write(f"Starting without the Redis that REDIS_URL names, for now: {error}")
 
 
 def _check_services(workers: int) -> None:
@@ -113,7 +135,7 @@ def _load() -> uvicorn.Config:
         ws=SocketProtocol,
         ws_per_message_deflate=False,
         ws_max_size=settings.SOCKET_MESSAGE_BYTES,
-        forwarded_allow_ips=settings.PROXIES,
+        forwarded_allow_ips=listening.with_mapped(settings.PROXIES),
         backlog=listening.BACKLOG,
         log_config=None,  # So that its errors pass through our formatter too.
         log_level="warning",
