@@ -149,7 +149,8 @@ async def _wait_in_queue(
         return True
     gone = asyncio.create_task(wait_for_disconnect(receive))
     try:
-        await asyncio.wait([answer, gone], timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [answer, gone]
+        await asyncio.wait(either, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
         withdrawn = queue.withdraw(answer)
         if withdrawn and gone.done():
             raise ConnectionError

@@ -58,7 +58,7 @@ def tick(awake_since: datetime) -> datetime | None:
             meters().clock_lag.observe(lag)
         else:
             held.add(table.pk)
-    times = [table and table.deadline, timezone.now() + HELD_FOR if held else None]
+    times = [table.deadline if table else None, timezone.now() + HELD_FOR if held else None]
     return min(filter(None, times), default=None)
 
 

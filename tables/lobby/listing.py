@@ -101,8 +101,9 @@ def listing(watching: Callable[[str], int]) -> Listing:
     sitters: dict[int, dict[int, Sitter]] = defaultdict(dict)
     lately = timezone.now() - PLAY_LASTS
     plays = Q(last_stake__gt=0, away=False, sitting_out=False, table__used_at__gt=lately)
-    for table_id, number, *sitter in Seat.objects.filter(table__private=False).values_list(
-        "table_id", "number", "player__username", "player__is_bot", plays
+    seats = Seat.objects.filter(table__private=False).annotate(plays=plays)
+    for table_id, number, *sitter in seats.values_list(
+        "table_id", "number", "player__username", "player__is_bot", "plays"
     ):
         sitters[table_id][number] = Sitter(*sitter)
     rows = Table.objects.public().order_by("pk")

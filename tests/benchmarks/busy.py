@@ -1,72 +1,35 @@
-"""A full room on one process and SQLite, and how it takes a stampede and a stalled reader."""
+"""A full room on one process and SQLite, and how its players fare while other things happen."""
 
 import asyncio
 import time
-from collections import defaultdict
-from random import Random
+from functools import partial
 
-from tests.benchmarks.crowd import Crowd, watch
+from tests.benchmarks.crowd import Crowd
+from tests.benchmarks.hall import Hall
 from tests.benchmarks.stage import (
     Player,
-    choice,
     cpu_seconds,
     megabytes,
     percentile,
+    persist,
     report,
     room,
     run,
+    stranger,
 )
-from tests.faults.browser import Page
 
 TABLES, SEATS, WATCHERS, SECONDS = 60, 5, 2000, 60
 STAMPEDE, STAMPEDES = 1000, 6
-
-
-class Hall:
-    """Players who act one to three seconds after their turn comes, and those who watch them."""
-
-    def __init__(self, port):
-        self.port, self.random = port, Random(6)
-        self.posted = defaultdict(list)  # By table: each move's version and when it was posted.
-        self.seen = {}  # By watcher: its table, and each version with when it came.
-        self.sockets = []
-
-    async def seat(self, slug):
-        player, changed = await Player(self.port, slug).sit(), asyncio.Event()
-        socket = await watch(self.port, slug, player.browser.cookies, lambda _: changed.set())
-        self.sockets.append(socket)
-        return player, socket, changed
-
-    async def admit(self, slug):
-        frames = []
-        socket = await watch(
-            self.port,
-            slug,
-            {"csrftoken": "w" * 32},
-            lambda watcher: frames.append((watcher.version, time.perf_counter())),
-        )
-        self.sockets.append(socket)
-        self.seen[socket] = slug, frames
-
-    async def play(self, player, socket, changed):
-        while True:
-            await changed.wait()
-            changed.clear()
-            page = Page(socket.frame.decode())
-            if socket.version >= player.page.version and (fields := choice(page, self.random)):
-                await asyncio.sleep(self.random.uniform(1, 3))
-                start = time.perf_counter()
-                answer = await player.press(page, **fields)
-                self.posted[player.slug].append((answer.version, start))
-
-    def delays(self, since, until):
-        """From each post in the period to each watcher's first frame that shows it."""
-        found = []
-        for slug, frames in self.seen.values():
-            for version, posted in self.posted[slug]:
-                if since <= posted < until:
-                    found.append(next(at for shown, at in frames if shown >= version) - posted)
-        return [delay * 1000 for delay in found]
+PUPILS, CROWD, LONG_HISTORY = 40, 1000, 20_000
+PASSWORD = "tall-gold-9"
+FILL = f"""
+from django.test import Client
+from casino.players.backends import PATH
+from tests.benchmarks.filling import fill
+client = Client()
+client.force_login(fill({LONG_HISTORY}, players=20, one_players_share=1, tables=1)[0], PATH)
+print(client.session.session_key)
+"""
 
 
 async def steady(server, hall):
@@ -85,8 +48,59 @@ async def steady(server, hall):
     )
 
 
-async def stampedes(server, hall):
-    crowd, memory, took, start = Crowd(server.port, "t0"), [], [], time.perf_counter()
+async def meanwhile(hall, measure, event):
+    """`event` returns its own figure, and whether that is as it should be."""
+    start = time.perf_counter()
+    figure, holds = await event
+    end = time.perf_counter()
+    await asyncio.sleep(3)
+    worst = percentile(hall.delays(start, end), 0.99)
+    figure = f"{figure}; the seated players' p99 is {worst:.0f} ms"
+    report(measure, figure, "p99 under 250 ms", holds and worst < 250)
+
+
+async def classes(port, path, form):
+    async def pupil(name):
+        (browser := stranger(port)).statuses = {302}
+        browser.cookies["csrftoken"] = name.ljust(32, "x")
+        await browser.post(path, form | {"username": name})
+        browser.close()
+
+    took = []
+    for lesson in "ABC":
+        start = time.perf_counter()
+        await asyncio.gather(*(pupil(f"Pupil{lesson}{n}") for n in range(PUPILS)))
+        took.append(time.perf_counter() - start)
+    return f"all in within {max(took):.1f} s", True
+
+
+async def full_table(port):
+    async def latecomer():
+        browser = stranger(port)
+        page = await persist(partial(browser.post, "/tables/madrid/act/", {"intent": "sit"}), busy)
+        browser.close()
+        return page.hook("refusal") == "table_full" and 'action="/play/"' in page.html
+
+    busy, start = [], time.perf_counter()
+    told = await asyncio.gather(*(latecomer() for _ in range(CROWD)))
+    figure = f"all are offered another within {time.perf_counter() - start:.1f} s"
+    slowest = max(busy, default=0)
+    return f"{figure}, after {len(busy):,} answers of busy, the slowest {slowest:.2f} s", all(told)
+
+
+async def download(port, session):
+    start, lines = time.perf_counter(), 0
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    head = f"Host: 127.0.0.1\r\nCookie: sessionid={session}\r\nConnection: close"
+    writer.write(f"GET /history.csv HTTP/1.0\r\n{head}\r\n\r\n".encode())
+    while chunk := await reader.read(1 << 16):
+        lines += chunk.count(b"\n")
+    writer.close()
+    return f"it takes {time.perf_counter() - start:.1f} s", lines > LONG_HISTORY
+
+
+async def stampedes(server):
+    crowd, memory, took = Crowd(server.port, "t0"), [], []
     for _ in range(STAMPEDES):
         crowd.leave()
         began = time.perf_counter()
@@ -95,14 +109,21 @@ async def stampedes(server, hall):
         await asyncio.sleep(2)
         memory.append(megabytes(server.process))
     crowd.leave()
-    delays = hall.delays(start, time.perf_counter() - 1.5)
-    report(
-        f"1,000 more watchers reconnect at once, {STAMPEDES} times",
-        f"all back within {max(took):.2f} s; others' p99 {percentile(delays, 0.99):.0f} ms; "
-        f"{memory[1]:.0f} MB after the second, {memory[-1]:.0f} MB after the last",
-        "play goes on, memory flat",
-        memory[-1] < 1.05 * memory[1],
-    )
+    figure = f"{memory[1]:.0f} MB after the second, {memory[-1]:.0f} MB after the last"
+    return f"all back within {max(took):.2f} s; {figure}", memory[-1] < 1.05 * memory[1]
+
+
+async def events(server, hall, session):
+    port = server.port
+    new = {"change": "keep", "new_password": PASSWORD, "repeated_password": PASSWORD}
+    for measure, event in {
+        f"Three classes of {PUPILS} sign up": partial(classes, port, "/account/", new),
+        "They sign in": partial(classes, port, "/account/sign-in/", {"password": PASSWORD}),
+        f"{CROWD:,} press for a seat at a full table": partial(full_table, port),
+        f"{LONG_HISTORY:,} rounds are downloaded as CSV": partial(download, port, session),
+        f"{STAMPEDE:,} more watchers reconnect at once, six times": partial(stampedes, server),
+    }.items():
+        await meanwhile(hall, measure, event())
 
 
 async def stalled_reader():
@@ -128,8 +149,10 @@ async def stalled_reader():
 
 
 async def main():
-    with room(TABLES, CASINO_DEALER_PAUSE="0.7") as server:
-        hall = Hall(server.port)
+    with room(TABLES, CASINO_DEALER_PAUSE="0.7", CASINO_PASSWORDS_PER_MINUTE="1000") as server:
+        session, hall = server.shell(FILL), Hall(server.port)
+        for _ in range(7):
+            await Player(server.port, "madrid").sit()
         seats = [await hall.seat(f"t{n % TABLES}") for n in range(TABLES * SEATS)]
         for n in range(WATCHERS):
             await hall.admit(f"t{n % TABLES}")
@@ -138,7 +161,7 @@ async def main():
             playing = [tasks.create_task(hall.play(*seat)) for seat in seats]
             await asyncio.sleep(10)
             await steady(server, hall)
-            await stampedes(server, hall)
+            await events(server, hall, session)
             for task in playing:
                 task.cancel()
         assert not any(socket.lost for socket in hall.sockets)

@@ -100,7 +100,7 @@ async def main():
     figure = f"{whole:.2f} ms: {whole / paced:.1f}x the empty view"
     report("Server CPU for each action of whole rounds, from bets to grading", figure)
     figure = f"{whole_before:.2f} ms: {whole / whole_before:.2f}x"
-    report("Beside the last release", figure, "no more", whole <= whole_before)
+    report("Beside the last release", figure, "a third less", whole <= whole_before * 2 / 3)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Servers to measure, players to put in them, and the way that figures are printed."""
 
 import asyncio
+import random
 import subprocess
 import sys
 import tempfile
@@ -90,15 +91,26 @@ class Player:
         return self.page
 
 
-def choice(page, random):
+async def persist(ask, refusals):
+    """As the pages do when the room is busy. Adds the seconds that each refusal took."""
+    while True:
+        start = time.perf_counter()
+        if (page := await ask()).status != 503:
+            return page
+        assert page.retry_after, "a refusal names no time to come back"
+        refusals.append(time.perf_counter() - start)
+        await asyncio.sleep(page.retry_after * random.uniform(1, 1.5))
+
+
+def choice(page, chance):
     """What a casual player presses, or None while there is nothing to decide."""
     intents = page.intents
     if "bet" in intents:
-        return {"intent": "bet", "stake": 5, "seed": random.randbytes(16).hex()}
+        return {"intent": "bet", "stake": 5, "seed": chance.randbytes(16).hex()}
     if "decline" in intents:
         return {"intent": "decline"}
     if "stand" in intents:
-        return {"intent": "hit" if "hit" in intents and random.random() < 0.4 else "stand"}
+        return {"intent": "hit" if "hit" in intents and chance.random() < 0.4 else "stand"}
     return None
 
 

@@ -24,6 +24,7 @@ class Page(NamedTuple):
 
     html: str
     status: int = 200
+    retry_after: int = 0
 
     def hook(self, name):
         found = re.search(rf' data-{name}="([^"]*)"', self.html)
@@ -51,11 +52,12 @@ class Browser:
     def __init__(self, port, complain):
         self.port = port
         self.cookies = {}
+        self.statuses = {200, 404, 503}  # Any other is complained of.
         self._complain = complain
         self._idle = []
 
-    async def get(self, path):
-        return await self._ask(f"GET {path} HTTP/1.1\r\n", "")
+    async def get(self, path, header=""):
+        return await self._ask(f"GET {path} HTTP/1.1\r\n{header}", "")
 
     async def insist(self, path):
         """Reload until the room answers."""
@@ -111,7 +113,9 @@ class Browser:
                 writer.write(request.encode())
                 answer = (await reader.readuntil(b"\r\n\r\n")).decode()
                 length = int(re.search(r"(?i)content-length: (\d+)", answer)[1])
-                page = Page((await reader.readexactly(length)).decode(), int(answer[9:12]))
+                retry = re.search(r"(?i)retry-after: (\d+)", answer)
+                html = (await reader.readexactly(length)).decode()
+                page = Page(html, int(answer[9:12]), int(retry[1]) if retry else 0)
             self._idle.append((reader, writer))
             writer = None
         except (OSError, EOFError, TimeoutError):
@@ -120,7 +124,7 @@ class Browser:
             if writer:
                 writer.close()
         self.cookies |= dict(re.findall(r"(?i)set-cookie: (\w+)=([^;]*)", answer))
-        if page.status not in (200, 404, 503):
+        if page.status not in self.statuses:
             self._complain(f"{head.splitlines()[0]} was answered with {page.status}")
         return page
 

@@ -6,7 +6,7 @@ import random
 from collections import Counter, defaultdict
 
 from tests.faults.browser import Browser
-from tests.faults.players import Tab
+from tests.faults.players import TIMER_SECONDS, Tab
 
 WELCOME = 100_000
 PATIENCE_SECONDS = 90
@@ -90,6 +90,7 @@ def records_match(records, diary):
                 diary.counts["moves by the timer" if move.get("auto") else "moves by players"] += 1
     _moves_match(moves, diary)
     _bets_match(seeds, diary)
+    _no_one_left_out(seeds, diary)
 
 
 def _moves_match(moves, diary):
@@ -107,6 +108,15 @@ def _bets_match(seeds, diary):
         # Only leaving before the deal takes a bet back.
         if len(seeds[key]) > 1 or lost.total() > diary.leaves[key]:
             diary.problems.append(f"round {key[0]} lost or repeated an acknowledged bet")
+
+
+def _no_one_left_out(seeds, diary):
+    """Bets may close on a seated player only once the whole countdown has run."""
+    for round_id, player, heard_at in diary.too_late:
+        if not seeds.get((round_id, player)):
+            diary.counts["bet too late"] += 1
+            if (waited := heard_at - diary.first_bets[round_id]) < TIMER_SECONDS:
+                diary.problems.append(f"round {round_id} left a player out after {waited:.2f} s")
 
 
 async def balances_match(browsers, slug, records, diary):

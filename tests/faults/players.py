@@ -1,13 +1,15 @@
-"""Players who resend, race the timer, use two tabs and two tables, and vanish."""
+"""Players who resend, come late, fall silent, use two tabs and two tables, and vanish."""
 
 import asyncio
 import random
+import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 
 from tests.faults.browser import Browser, NoAnswer, Page
 
 TIMER_SECONDS = 1
+EXCUSED = 5 * TIMER_SECONDS
 MOVES = {"hit", "stand", "double", "split", "surrender", "insure", "decline"}
 
 
@@ -24,6 +26,9 @@ class Diary:
         self.moves_sent = defaultdict(set)  # By round, player and decision.
         self.moves_taken = defaultdict(list)
         self.dealt = set()
+        self.first_bets = {}  # By round: when one was first sent. Its countdown began no sooner.
+        self.excused_at = {}  # By player and table: when they last asked not to be waited for.
+        self.too_late = []  # The round, the player, and when they heard that bets were closed.
 
     def see(self, slug, page):
         if round_id := page.hook("round"):
@@ -32,12 +37,17 @@ class Diary:
     def send(self, player, form):
         if form["intent"] == "bet":
             self.stakes[form["seed"]] = player, 100 * form["stake"]
+            self.first_bets.setdefault(form["round"], time.monotonic())
         elif form["intent"] in MOVES:
             self.moves_sent[form["round"], player, int(form["decision"])].add(form["intent"])
 
     def hear(self, player, form, answer):
         self.counts["taken" if answer.taken else f"refused: {answer.hook('refusal')}"] += 1
-        if answer.taken and form["intent"] == "bet":
+        if form["intent"] == "bet" and answer.hook("refusal") in ("betting_closed", "wrong_round"):
+            excused_at = self.excused_at.get((player, self.rounds.get(form["round"])), -EXCUSED)
+            if time.monotonic() - excused_at > EXCUSED:
+                self.too_late.append((form["round"], player, time.monotonic()))
+        elif answer.taken and form["intent"] == "bet":
             self.bets_taken[form["round"], player].append(form["seed"])
             self.dealt.add(form["round"])
         elif answer.taken and form["intent"] in MOVES:
@@ -67,6 +77,8 @@ class Tab:
     async def send(self, form):
         """The answer, or None if the player is left to try again."""
         self.diary.send(self.browser, form)
+        if form["intent"] in ("leave", "sit_out", "back"):
+            self.diary.excused_at[self.browser, self.slug] = time.monotonic()
         if form["intent"] == "leave":
             self.diary.leaves[self.page.hook("round"), self.browser] += 1
         try:
@@ -146,6 +158,8 @@ class Player:
         weights = [{"surrender": 1, "double": 2, "split": 9}.get(each, 5) for each in choices]
         form, mood = tab.form(chance.choices(choices, weights)[0], chance), chance.random()
         forms = [form]
+        if form["intent"] == "bet":
+            await self._dawdle(tab, chance)
         if mood < 0.08:
             self.diary.counts["resent"] += 1
             forms.append(form)
@@ -164,6 +178,19 @@ class Player:
             await tab.insist(form)
         if not any(answer.taken for answer in answers):
             await asyncio.sleep(0.05)
+
+    async def _dawdle(self, tab, chance):
+        if (mood := chance.random()) < 0.04:
+            self.diary.counts["bet late"] += 1
+            await asyncio.sleep(chance.uniform(0.1, 0.9) * TIMER_SECONDS)
+        elif mood < 0.06:
+            self.diary.counts["fell silent"] += 1
+            await asyncio.sleep(chance.uniform(1, 3) * TIMER_SECONDS)
+        elif mood < 0.07:
+            self.diary.counts["sat out"] += 1
+            await tab.insist({"intent": "sit_out"})
+            await asyncio.sleep(chance.uniform(0, 2) * TIMER_SECONDS)
+            await tab.insist({"intent": "back"})
 
 
 class _GoesHome(Exception):

@@ -1,11 +1,10 @@
-import time
-
 import pytest
+from bs4 import BeautifulSoup
 from django.db import OperationalError, ProgrammingError
 from django.utils import translation
 
 from casino.base.rows import Select
-from casino.server.guard import ARRIVED_AT, Fault
+from casino.server.guard import FAULT, RETRY_AFTER, Fault
 from tables.models import Bet, Room
 
 HTMX = {"HX-Request": "true"}
@@ -27,12 +26,12 @@ def test_a_step_that_loses_the_database_leaves_nothing_half_done(visitor, monkey
 
 
 @pytest.mark.parametrize("language", ["en", "da"])
-def test_a_stale_request_is_turned_away_without_the_database(client, language):
+def test_a_request_that_got_no_turn_is_turned_away_without_the_database(client, language):
     """This test has no database, so any query would fail it."""
     client.cookies["sessionid"] = "someones-session"
 
     answer = client.get(
-        "/", headers={"Accept-Language": language}, **{ARRIVED_AT: time.monotonic() - 11}
+        "/", headers={"Accept-Language": language}, **{FAULT: Fault.BUSY, RETRY_AFTER: 4}
     )
 
     assert answer.status_code == 503
@@ -40,6 +39,20 @@ def test_a_stale_request_is_turned_away_without_the_database(client, language):
     with translation.override(language):
         assert str(Fault.BUSY.value[1]) in answer.text
     assert "Content-Security-Policy" in answer.headers
+    assert (answer["Retry-After"], answer["Refresh"] in "456") == ("4", True)
+
+
+def test_a_form_that_got_no_turn_is_offered_again_unless_it_holds_a_password(client):
+    def again(body):
+        kind = "application/x-www-form-urlencoded"
+        page = client.post("/play/", body, kind, **{FAULT: Fault.BUSY}).text
+        assert "secret" not in page
+        return [
+            (each["name"], each["value"]) for each in BeautifulSoup(page, "html.parser")("input")
+        ]
+
+    assert again("intent=sit&name=%22%3E%3Cb%3E") == [("intent", "sit"), ("name", '"><b>')]
+    assert again("username=ann&password=secret") == []
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,5 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from casino.players import backends
 from casino.players.models import Player
 from casino.players.visits import week_of
 from tables.lobby import leaderboard
@@ -41,3 +46,40 @@ def test_accounts_are_ranked_by_net_winnings_alone(visitor, stack, clock, monkey
             Player.objects.filter(pk=player.player.pk).update(username=name, password="hash")
     ranked = [(each.rank, each.name, each.net) for each in standings(week_of(clock.now))]
     assert ranked == [(1, "Bob", 2000), (1, "Cy", 2000), (3, "Ann", -2000)]
+
+
+def test_monday_starts_everyone_afresh(visitor, stack, clock, monkeypatch):
+    monkeypatch.setattr(leaderboard, "ROUNDS_TO_QUALIFY", 1)
+    clock.now = clock.awake_since = datetime(2030, 3, 3, 23, 59, 50, tzinfo=UTC)
+    ann = visitor().sit()
+    Player.objects.filter(pk=ann.player.pk).update(username="Ann")
+
+    def ranked():
+        with transaction.atomic():
+            Player.objects.update(password="hash")
+            found = [(each.rounds, each.net) for each in standings(week_of(clock.now))]
+            transaction.set_rollback(True)
+        return found
+
+    stack(WIN)
+    ann.bet().do("stand")
+    stack(LOSS)
+    ann.bet()
+    clock.wait(9.999)
+    assert ranked() == [(1, 1000)]
+    clock.wait(0.001)
+    assert ranked() == []
+    ann.do("stand")
+    assert ranked() == [(1, -1000)], "a round counts in the week in which it is paid"
+
+
+def test_my_own_place_is_shown_below_the_top_and_no_bet_is_read(room, client, monkeypatch):
+    monkeypatch.setattr(leaderboard, "SHOWN", 2)
+    for net in range(4):
+        week = {"week": week_of(timezone.now()), "week_rounds": 50, "week_net": -100 * net}
+        last = Player.objects.create_user(f"Player {net}", "a-password", **week)
+    client.force_login(last, backends.PATH)
+    with CaptureQueriesContext(connection) as queries:
+        page = client.get("/leaderboard/")
+    assert [each.rank for each in page.context["standings"]] == [1, 2, 4]
+    assert not any("tables_bet" in query["sql"] for query in queries)

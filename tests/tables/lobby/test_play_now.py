@@ -1,0 +1,112 @@
+import pytest
+from bs4 import BeautifulSoup
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from casino.players.models import Player
+from tables.lobby.listing import listing
+from tables.models import Seat, Table
+
+
+def play(someone, **fields):
+    return someone.client.post("/play/", fields).url.split("/")[2]
+
+
+def test_play_now_avoids_a_table_that_someone_has_walked_away_from(visitor, stack, clock):
+    stack("KS 9H QD 9C")
+    visitor().sit().bet()
+    assert listing(lambda slug: 0).featured.slug == "madrid"
+    assert listing(lambda slug: 0).suggested[0].slug == "madrid"
+    clock.wait(26)
+    assert listing(lambda slug: 0).featured.slug == "plaza"
+    assert play(visitor()) == "las-vegas"
+
+
+def test_play_now_pressed_twice_takes_one_seat(visitor):
+    ann = visitor()
+    assert play(ann) == play(ann) == "madrid"
+    assert ann.player.seats.count() == 1
+
+
+@pytest.mark.parametrize("chips", [20, 0])
+def test_one_who_cannot_meet_the_stake_is_moved_to_a_cheaper_table(visitor, chips):
+    ann = visitor("sevilla").sit().hold(chips)
+    assert play(ann, leave="sevilla") == "madrid"
+    assert Seat.objects.get(player=ann.player).table.slug == "madrid"
+
+
+def test_with_every_table_full_there_is_one_of_my_own(visitor):
+    Table.objects.update(seat_count=1, bots=0)
+    Seat.objects.all().delete()
+    assert len({play(visitor()) for _ in range(4)}) == 4
+    page = (ann := visitor()).client.post("/play/", follow=True)
+    assert "here is one of your own" in page.text
+    assert Table.objects.get(host=ann.player).solo
+
+
+def test_a_crowd_at_a_full_table_costs_no_write(visitor):
+    for _ in range(7):
+        visitor().sit()
+    latecomer = visitor()
+    latecomer.controls  # noqa: B018  # The test's own session is made now, not below.
+    with CaptureQueriesContext(connection) as queries:
+        assert latecomer.post(intent="sit") == "table_full"
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert Player.objects.filter(is_bot=False).count() == 7
+
+
+def test_a_new_guest_who_presses_twice_for_the_last_seat_has_it(visitor):
+    Table.objects.update(seat_count=1)
+    first, second = Client(), Client()
+    first.get("/")
+    second.cookies.load({name: each.value for name, each in first.cookies.items()})
+    assert visitor(client=first).sit().player == visitor(client=second).sit().player
+
+
+def test_the_lobby_leads_a_host_back_to_each_table(visitor, clock):
+    ann, links = visitor(), []
+    for highest in (100, 200):
+        links.append(ann.client.post("/private/", {"max_stake": highest}).url)
+        clock.wait(301)
+    assert not ann.player.seats.exists()
+    mine = BeautifulSoup(ann.client.get("/").text, "html.parser").select(".mine a")
+    assert [each["href"] for each in mine] == links[::-1]
+    assert [f"…{link[-5:-1]}" in a.text for link, a in zip(links[::-1], mine, strict=True)] == [
+        1,
+        1,
+    ]
+    assert "5 – 200" in mine[0].text
+
+
+def test_a_table_form_sent_twice_opens_one_table(visitor, clock):
+    ann = visitor()
+    assert ann.client.post("/private/").url == (first := ann.client.post("/private/").url)
+    clock.wait(3)
+    assert ann.client.post("/private/").url != first
+
+
+def test_play_alone_seats_me_at_my_table_again(visitor, clock):
+    ann = visitor()
+    link = ann.client.post("/private/", {"alone": 1}).url
+    clock.wait(301)
+    assert ann.client.post("/private/", {"alone": 1}).url == link
+    assert ann.player.seats.exists()
+
+
+@pytest.mark.parametrize("end", ["/)", "/,", "/).", ")", ".", "/%22", "/%20", "/!%E2%80%9D", "/)/"])
+def test_an_invitation_pasted_with_punctuation_leads_to_the_table(visitor, client, end):
+    link = visitor().client.post("/private/").url
+    answer = client.get(link[:-1] + end, follow=True)
+    assert (answer.status_code, answer.redirect_chain[-1][0]) == (200, link)
+
+
+def test_visitors_share_a_page_but_not_a_token_a_query_or_a_language(room):
+    Client().get("/?from=a-friend")
+    with CaptureQueriesContext(connection) as queries:
+        page = (client := Client(enforce_csrf_checks=True)).get("/").text
+    assert len(queries) == 1
+    assert "a-friend" not in page
+    token = BeautifulSoup(page, "html.parser").select("[name=csrfmiddlewaretoken]")[-1]["value"]
+    assert client.post("/play/", {"csrfmiddlewaretoken": token}).status_code == 302
+    assert 'lang="da"' in Client().get("/", headers={"Accept-Language": "da"}).text
