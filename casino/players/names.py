@@ -1,11 +1,13 @@
 """Players' names: any script, but no two that differ only by case, spacing or look-alikes."""
 
+import json
 import re
 import secrets
 import unicodedata
-from functools import cache
+from collections.abc import Iterable
+from pathlib import Path
 
-from confusable_homoglyphs.utils import load
+from confusable_homoglyphs.utils import path
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
@@ -19,6 +21,8 @@ _OFFICIAL = (
     "dealer dealeren croupier admin administrator moderator support staff manager official "
     "personale personalet officiel"
 )
+# These are ordinary words within a longer name.
+_THE_ROOM = ("the house", "huset", "casino", "kortsalen", "spanish blackjack", "system")
 # Persian and the Indic scripts are spelt with these two.
 _JOINERS = "\u200c\u200d"
 # Unicode files these under letters, marks and symbols, yet they draw nothing.
@@ -49,15 +53,22 @@ def name_key(name: str) -> str:
 def skeleton(name: str) -> str:
     """The same for names that look alike, by Unicode's list of confusable characters."""
     # Before the case goes too, since a capital I passes for an l and a small one does not.
-    text = unicodedata.normalize("NFD", _visible(name)).translate(_prototypes())
-    return text.casefold().translate(_prototypes()).casefold()
+    text = unicodedata.normalize("NFD", _visible(name)).translate(_PROTOTYPES)
+    folded = text.casefold().translate(_PROTOTYPES).casefold()
+    # A first L stays a capital, or Lan would be taken for Ian, and Lone for Ione.
+    return f"L{folded[1:]}" if text.startswith("L") else folded
+
+
+def looks_like(name: str, others: Iterable[str]) -> bool:
+    key, shape = name_key(name), skeleton(name)
+    return any(name_key(other) == key or skeleton(other) == shape for other in others)
 
 
 def passes_for_staff(name: str) -> bool:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
-    forms = {form for word in (name, *words) for form in (word, word.strip("0123456789"))}
-    official = set(map(skeleton, _OFFICIAL.split()))
-    return any(skeleton(form) in official or skeleton(form.lower()) in official for form in forms)
+    whole = "".join(words)
+    forms = {form for word in (name, whole, *words) for form in (word, word.strip("0123456789"))}
+    return bool(_shapes(forms) & _OFFICIAL_SHAPES or _shapes([whole]) & _ROOM_SHAPES)
 
 
 def clean_text(text: str) -> str:
@@ -93,15 +104,26 @@ def _visible(name: str) -> str:
     )
 
 
-@cache
-def _prototypes() -> dict[int, str]:
+def _shapes(words: Iterable[str]) -> set[str]:
+    """In each case, since ADMlN passes for ADMIN but not for admin."""
+    return {skeleton(form) for word in words for form in (word, word.lower(), word.upper())}
+
+
+def _read_prototypes() -> dict[int, str]:
     """The library lists each pair both ways. A prototype is the side that has the more partners."""
-    pairs = {
-        text.strip("\u200e"): [each["c"].strip("\u200e") for each in partners]
-        for text, partners in load("confusables.json").items()
-    }
+    # Each partner's description is dropped as it is read, since they are most of the file.
+    listed = json.loads(
+        Path(path("confusables.json")).read_bytes(),
+        object_hook=lambda each: each["c"].strip("\u200e") if each.keys() == {"c", "n"} else each,
+    )
+    pairs = {text.strip("\u200e"): partners for text, partners in listed.items()}
     return {
         ord(text): partners[0]
         for text, partners in pairs.items()
         if len(text) == len(partners) == 1 and (len(pairs[partners[0]]) > 1 or partners[0] < text)
     }
+
+
+# Not on first use, which would be a new guest's, under the database's write lock.
+_PROTOTYPES = _read_prototypes()
+_OFFICIAL_SHAPES, _ROOM_SHAPES = _shapes(_OFFICIAL.split()), _shapes(_THE_ROOM)
