@@ -10,6 +10,7 @@ from casino.players.models import Player
 from casino.players.names import LONGEST, clean_name, passes_for_staff
 
 NAME_TAKEN = _("Someone already has that name, or one that looks just like it.")
+NAME_LOCKED = _("Staff have set your name, so only they can change it.")
 
 
 def _password(label: Any, autocomplete: str, **options: Any) -> forms.CharField:
@@ -17,7 +18,7 @@ def _password(label: Any, autocomplete: str, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
 
 
-class _PlayerForm(forms.Form):
+class PlayerForm(forms.Form):
     """Several of these share the account page, so each has ids of its own."""
 
     def __init__(self, player: Player | None, data: Any = None) -> None:
@@ -28,6 +29,9 @@ class _PlayerForm(forms.Form):
             label_suffix="",
         )
         self.player = player
+        if player and player.name_locked and "username" in self.fields:
+            self.fields["username"].widget.attrs["readonly"] = True
+            self.fields["username"].help_text = NAME_LOCKED
 
     def clean_username(self) -> str:
         if self.player and self.cleaned_data["username"] == self.player.username:
@@ -38,7 +42,7 @@ class _PlayerForm(forms.Form):
         if self.player and self.player.suspended:
             raise ValidationError(_("A suspended account cannot change its name."))
         if self.player and self.player.name_locked:
-            raise ValidationError(_("Staff have set your name, so only they can change it."))
+            raise ValidationError(NAME_LOCKED)
         if passes_for_staff(name):
             raise ValidationError(_("That name could be taken for the room's staff."))
         if Player.objects.name_taken(name, but=self.player):
@@ -64,7 +68,7 @@ class _PlayerForm(forms.Form):
         return password
 
 
-class NameForm(_PlayerForm):
+class NameForm(PlayerForm):
     username = forms.CharField(
         label=_("Name"),
         widget=forms.TextInput({"autocomplete": "username", "maxlength": 2 * LONGEST}),
@@ -72,7 +76,7 @@ class NameForm(_PlayerForm):
     )
 
 
-class _NewPassword(_PlayerForm):
+class _NewPassword(PlayerForm):
     new_password = _password(
         _("New password"),
         "new-password",
@@ -90,7 +94,7 @@ class PasswordForm(_NewPassword):
     field_order = ["password"]
 
 
-class DeleteGuestForm(_PlayerForm):
+class DeleteGuestForm(PlayerForm):
     sure = forms.BooleanField(label=_("I understand that my chips and history will be gone"))
 
 

@@ -3,9 +3,11 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
+from casino.base.resends import once
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from tables.models import Room, Round, RuleSet, Table
@@ -47,6 +49,16 @@ class Office(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return super().has_permission(request) and not staff_of(request).suspended
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        # A new password replaces the session, so its resend comes as from a stranger.
+        if view == self.password_change:
+            return once(super().admin_view(view, cacheable))
+        return super().admin_view(once(view), cacheable)
+
+    @method_decorator(once)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().login(request, extra_context)
 
     def get_urls(self) -> list[Any]:
         return [url for url in super().get_urls() if getattr(url, "name", "") not in _UNUSED_VIEWS]

@@ -9,6 +9,7 @@ from django.test import Client
 from casino.ledger.models import Transfer
 from casino.players.models import Player
 from tables.models import Seat
+from tests.pages import page
 
 SECRET = "tall-gold-9"
 
@@ -136,3 +137,82 @@ def test_a_visit_starts_afresh_after_a_long_break(clock, visitor, stack):
     assert (ann.sit().player.visit_started_at, ann.player.visit_net) == (started, 1000)
     clock.wait(31 * 60)
     assert (ann.sit().player.visit_started_at, ann.player.visit_net) == (clock.now, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [
+        ("CarIa", "looks just like"),
+        ("C\u0430rla", "looks just like"),
+        ("Admin", "room&#x27;s staff"),
+    ],
+)
+def test_no_form_takes_a_look_alike(name, told, visitor):
+    Player.objects.create_user("Carla", SECRET)
+    guest = visitor().sit()
+    assert told in change(guest, "name", username=name)
+    assert told in keep(guest, name)
+    assert told in keep(visitor(), name)
+    assert not Player.objects.filter(username=name).exists()
+
+
+@pytest.mark.parametrize("name", ["CarIa", "Admin", "De\u0430ler"])
+def test_those_who_have_such_a_name_keep_it(name, visitor):
+    Player.objects.create_user("Carla", SECRET)
+    guest = visitor().sit()
+    player = guest.player
+    player.username = name
+    player.save()
+    assert "Your account is ready" in keep(guest, name)
+    sign_in((phone := visitor()).client, name)
+    assert (phone.player, phone.player.username) == (player, name)
+
+
+def test_a_look_alike_that_comes_while_the_password_is_hashed_is_noticed(visitor, monkeypatch):
+    def hash_slowly(password):
+        Player.objects.create_user(next(rivals))
+        return "hashed"
+
+    rivals = iter(["Carla", "Ella"])
+    monkeypatch.setattr("tables.views.account.make_password", hash_slowly)
+    guest = visitor().sit()
+    assert "Playing as a guest" in keep(guest, "CarIa")
+    assert "looks just like" in keep(visitor(), "EIla")
+    assert guest.player.is_guest
+
+
+@pytest.mark.parametrize("button", ["keep", "name"])
+def test_a_guest_has_one_name_field_and_no_button_drops_it(button, visitor):
+    guest = visitor().sit()
+    [field] = page(guest.client, "/account/").select("[name=username]")
+    assert field.find_parent("form").select("[name=new_password]")
+    change(guest, button, username="Bo", new_password=SECRET, repeated_password=SECRET)
+    assert (guest.player.username, guest.player.check_password(SECRET)) == ("Bo", True)
+
+
+def test_a_form_that_is_no_longer_offered_says_so(ase):
+    assert "page was out of date" in keep(ase, "Another")
+    assert ase.player.username == "Åse Li"
+
+
+def test_signing_in_or_up_leads_back_to_the_invitation(ase):
+    client, back = Client(), "/tables/madrid/?a=1&b=2"
+    account = page(client, "/account/?next=/tables/madrid/%3Fa%3D1%26b%3D2")
+    to_sign_in = account.main.find("a", string="Sign in")["href"]
+    to_account = page(client, to_sign_in).main.find("a", string="Create an account")["href"]
+    assert sign_in(client, address=to_sign_in).url == back
+    new = {"change": "keep", "username": "Bo", "new_password": SECRET, "repeated_password": SECRET}
+    assert Client().post(to_account, new).url == back
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("https://example.org/", "//example.org/", "///example.org/", "javascript:alert(1)"),
+        *("rules", "http://[", "/account/sign-in/", "/" + "x" * 20_000),
+    ],
+    ids=lambda address: address[:20],
+)
+def test_next_stays_on_this_site(address, ase):
+    fields = {"username": "Åse Li", "password": SECRET, "next": address}
+    assert Client().post("/account/sign-in/", fields).url == "/"
