@@ -1,14 +1,22 @@
 """Changes that staff, or a player's account, make to tables. Each is published after its commit."""
 
+from datetime import datetime, timedelta
+
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Coalesce, Least
+from django.utils import timezone
 
 from casino.base.background import logging_failure
 from tables.live.hub import publish
-from tables.models import Table
+from tables.models import Seat, Table
 from tables.play import seating
 from tables.play.state import TableState
 from tables.play.step import Change, step
+
+STEPPED_AT_ONCE = 8
+# Tables fall due a batch at a time, so that the clock has room for rounds in play between them.
+_BATCH, _BETWEEN_BATCHES = 25, timedelta(seconds=0.2)
 
 
 def change_table(slug: str, change: Change) -> None:
@@ -22,14 +30,34 @@ def refresh(slug: str) -> None:
 
 
 def refresh_all(tables: QuerySet[Table]) -> None:
-    """After commit, one table at a time, so that no lock waits on another and play goes on."""
+    """Call it in the transaction that changes the room or a rule set.
 
-    def one_by_one() -> None:
-        for pk, slug in list(tables.order_by("private", "pk").values_list("pk", "slug")):
+    Each table gets a new version, which viewers are sent, and falls due, so that the clock
+    steps it even after a restart. Those with people come first. A few are stepped at once.
+    """
+    people = Exists(Seat.objects.filter(table=OuterRef("pk"), player__is_bot=False))
+    slugs = dict(tables.order_by(people.desc(), "private", "pk").values_list("pk", "slug"))
+    # Waiting for one table while holding the others would stop play at all of them.
+    free = set(tables.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    ids, now = [pk for pk in slugs if pk in free], timezone.now()
+    for turn, start in enumerate(range(0, len(ids), _BATCH)):
+        _make_due(ids[start : start + _BATCH], now + turn * _BETWEEN_BATCHES)
+
+    def after_commit() -> None:
+        for pk in slugs.keys() - free:
             with logging_failure(f"Table {pk}"):
-                refresh(slug)
+                _make_due([pk], now)
+        for pk in ids[:STEPPED_AT_ONCE]:
+            with logging_failure(f"Table {pk}"):
+                refresh(slugs[pk])
 
-    transaction.on_commit(one_by_one)
+    transaction.on_commit(after_commit)
+
+
+def _make_due(ids: list[int], due: datetime) -> None:
+    Table.objects.filter(pk__in=ids).update(
+        version=F("version") + 1, deadline=Least(Coalesce("deadline", due), due)
+    )
 
 
 def refresh_seats(player_id: int) -> None:
