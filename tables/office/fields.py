@@ -6,8 +6,10 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
+from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -40,6 +42,21 @@ def tables_like(text: str) -> Q:
     # SQLite folds the case of ASCII alone, and the tables that have names are few.
     named = Table.objects.filter(private=False).values_list("pk", "name")
     return Q(slug=text) | Q(pk__in=[pk for pk, name in named if name_key(text) in name_key(name)])
+
+
+def in_every_language(row: object) -> list[str]:
+    names = []
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            names.append(str(row))
+    return names
+
+
+def changed_meanwhile(value: object) -> str:
+    return gettext(
+        "A colleague changed this to “%(value)s” after you opened the form. "
+        "Send the form again to replace that."
+    ) % {"value": value}
 
 
 class ReasonField(forms.CharField):
@@ -121,10 +138,15 @@ class RoundField(forms.CharField):
         found = Q()
         if re.fullmatch(r"[0-9a-f]{6,31}", digits):
             found |= Q(pk__range=(UUID(digits.ljust(32, "0")), UUID(digits.ljust(32, "f"))))
-        if re.fullmatch(r"\d{1,12}", text):
+        # "Round 4" in any language, and "Madrid · Round 4", which heads a round's page.
+        table, _dot, name = text.rpartition("·")
+        words = "|".join(name_key(each).strip("0") for each in in_every_language(Round(number=0)))
+        if number := re.fullmatch(
+            rf"(?:{words})?(?:n[or]\.?)?[#:]?(\d{{1,12}})\.?", name_key(name)
+        ):
             # Rounds are indexed by table and number together.
-            numbered = Round.objects.filter(table__in=Table.objects.all(), number=int(text))
-            found |= Q(pk__in=numbered)
+            tables = Table.objects.filter(tables_like(table.strip()) if table else Q())
+            found |= Q(pk__in=Round.objects.filter(table__in=tables, number=int(number[1])))
         if not found:
             raise ValidationError(
                 gettext("Type a round's id, link or number. Names go under Player or Table.")

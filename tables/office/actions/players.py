@@ -4,6 +4,7 @@ from typing import Any
 from axes.utils import reset as unlock
 from django import forms
 from django.contrib.auth import password_validation
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
@@ -13,12 +14,14 @@ from casino.base.amounts import ChipsField, show_chips
 from casino.ledger.models import Transfer
 from casino.ledger.transfers import NotEnoughChips, lock_wallets, transfer
 from casino.players.models import Player
-from casino.players.names import clean_name, name_key
+from casino.players.names import clean_name, passes_for_staff
 from casino.rules.game import CHIP
 from tables.live import changes, hub
 from tables.models import Bet, Table
+from tables.office import log
 from tables.office.actions.base import StaffAction
 from tables.office.models import Entry
+from tables.play import notices
 
 LARGEST_ADJUSTMENT = 10_000_000 * CHIP
 NAME_TAKEN = _("Someone else has that name, or one too like it.")
@@ -47,6 +50,10 @@ class NewPassword(forms.Form):
     def clean_again(self) -> None:
         if self.cleaned_data["again"] != self.data.get("password"):
             raise ValidationError(gettext("The two passwords differ."))
+
+    def hashed_password(self) -> str:
+        """Slow, so call it before the transaction begins."""
+        return make_password(self.cleaned_data["password"])
 
 
 class PlayerAction(StaffAction[Player]):
@@ -125,29 +132,48 @@ class Adjust(PlayerAction):
             words = gettext("That is more than the player has.")
             raise ValidationError({"amount": words}) from None
         self.note({"balance": balance - amount}, {"balance": balance}, player=player)
+        notices.tell_player(player.pk, "adjusted", amount)
 
 
 class Rename(PlayerAction):
     slug, action = "rename", Entry.Action.RENAME
     label = _("Rename")
     explanation = _("The new name shows at once, and is the one to sign in with from now on.")
-    done = _("The player is renamed.")
+    done = _("The name is saved.")
 
-    name = forms.CharField(label=_("New name"))
+    name = forms.CharField(
+        label=_("New name"), help_text=_("Leave it empty to keep the name."), required=False
+    )
+    locked = forms.BooleanField(label=_("Only staff can change the name"), required=False)
+    seen = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        return self.target.name_locked if field_name in ("locked", "seen") else None
 
     def clean_name(self) -> str:
+        if self.cleaned_data["name"] in ("", self.target.username):
+            return ""
         name = free_name(self.cleaned_data["name"], but=self.target)
-        if name == self.target.username:
-            raise ValidationError(gettext("That is the player's name already."))
+        if passes_for_staff(name) and not self.target.is_staff:
+            raise ValidationError(gettext("That name could be taken for the room's staff."))
         return name
 
     def change(self, player: Player) -> None:
-        name = self.cleaned_data["name"]
+        typed = self.cleaned_data
+        # An untouched box leaves what a colleague may have set since.
+        locked = player.name_locked if typed["locked"] == typed["seen"] else typed["locked"]
+        asked = {"username": typed["name"] or player.username, "name_locked": locked}
+        before, after = log.difference(log.values_of(player, asked), asked)
+        if not after:
+            raise ValidationError({"name": gettext("That is the player's name already.")})
+        renamed = Player(pk=player.pk, **asked)  # Not `player`, whom a refusal's page names.
         try:
-            Player.objects.filter(pk=player.pk).update(username=name, name_key=name_key(name))
+            renamed.save(update_fields=list(asked))
         except IntegrityError:
             raise ValidationError({"name": NAME_TAKEN}) from None
-        self.note({"username": player.username}, {"username": name}, player=player)
+        self.note(before, after, player=player)
+        if "username" in after:
+            notices.tell_player(player.pk, "renamed")
 
 
 class ResetPassword(NewPassword, PlayerAction):
@@ -163,8 +189,12 @@ class ResetPassword(NewPassword, PlayerAction):
         guest = gettext("A guest has no password to reset.") if self.target.is_guest else ""
         return super().obstacle() or guest
 
+    def perform(self) -> None:
+        self.hashed = self.hashed_password()
+        super().perform()
+
     def change(self, player: Player) -> None:
-        player.set_password(self.cleaned_data["password"])
+        player.password = self.hashed
         player.save(update_fields=["password"])
         # Whoever forgot a password has often been locked out by guessing.
         unlock(username=player.name_key)
@@ -197,6 +227,7 @@ class Suspend(PlayerAction):
     def change(self, player: Player) -> None:
         Player.objects.filter(pk=player.pk).update(suspended=True)
         self.note({"suspended": False}, {"suspended": True}, player=player)
+        notices.tell_player(player.pk, "suspended")
         self.reconnect()
 
     def tell_tables(self) -> None:
@@ -216,4 +247,7 @@ class Reinstate(PlayerAction):
     def change(self, player: Player) -> None:
         Player.objects.filter(pk=player.pk).update(suspended=False)
         self.note({"suspended": True}, {"suspended": False}, player=player)
+        # If they have not read of the suspension by now, it is no longer true.
+        player.notices = [each for each in notices.notices_of(player) if each.cause != "suspended"]
+        player.save(update_fields=["notices"])
         self.reconnect()

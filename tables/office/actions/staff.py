@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from casino.players.models import Player
 from tables.office.actions.base import StaffAction
 from tables.office.actions.players import NAME_TAKEN, NewPassword, PlayerAction, free_name
+from tables.office.fields import changed_meanwhile
 from tables.office.models import Entry
 from tables.office.roles import Role, give_role, role_of
 
@@ -27,9 +28,10 @@ class SetRole(PlayerAction):
     done = _("The role is changed.")
 
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, widget=forms.RadioSelect)
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
-        return role_of(self.target) if field_name == "role" else None
+        return role_of(self.target) if field_name in ("role", "seen") else None
 
     def permitted(self) -> bool:
         return self.staff.is_superuser
@@ -40,6 +42,9 @@ class SetRole(PlayerAction):
 
     def change(self, player: Player) -> None:
         before, after = role_of(player), self.cleaned_data["role"]
+        if before not in (self.cleaned_data["seen"] or before, after):
+            self.data = {**dict(self.data.items()), "seen": before}
+            raise ValidationError(changed_meanwhile(before.label))
         give_role(player, after)
         self.note({"role": before}, {"role": after}, player=player)
 
@@ -60,12 +65,14 @@ class AddStaff(NewPassword, StaffAction[None]):
     def clean_name(self) -> str:
         return free_name(self.cleaned_data["name"])
 
-    @transaction.atomic
     def perform(self) -> None:
-        asked = self.cleaned_data
+        asked, hashed = self.cleaned_data, self.hashed_password()
         try:
-            player = Player.objects.create_user(asked["name"], asked["password"])
+            with transaction.atomic():
+                player = Player.objects.create_user(asked["name"])
+                player.password = hashed
+                player.save(update_fields=["password"])
+                give_role(player, asked["role"])
+                self.note({}, {"role": asked["role"]}, player=player)
         except IntegrityError:
             raise ValidationError({"name": NAME_TAKEN}) from None
-        give_role(player, asked["role"])
-        self.note({}, {"role": asked["role"]}, player=player)

@@ -88,7 +88,8 @@ class FreeSeat(StaffAction[Seat]):
     def obstacle(self) -> str:
         if self.target.player.is_bot:
             return gettext("To remove a house bot, lower the table's number of bots.")
-        return gettext("The player is leaving already.") if self.target.leaving else ""
+        # One who is leaving by choice could still stay.
+        return gettext("The player is leaving already.") if self.target.freed else ""
 
     def perform(self) -> None:
         def change(state: TableState) -> None:
@@ -97,7 +98,7 @@ class FreeSeat(StaffAction[Seat]):
                 raise ValidationError(gettext("That player has left the seat already."))
             seat.table = state.table
             self.check_again(seat)
-            seating.leave(state, seat)
+            seating.free(state, seat, "freed")
             self.note({"seat": seat.number}, {"seat": None}, table=state.table, player=seat.player)
 
         change_table(self.target.table.slug, change)

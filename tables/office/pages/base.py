@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
-from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
@@ -19,7 +18,6 @@ from casino.base.spreadsheets import Row, csv_response
 from casino.players.models import Player
 from tables.office import columns
 from tables.office.actions.base import StaffAction, action_view
-from tables.office.fields import ReasonField
 from tables.office.lists import Search, SearchedList
 from tables.office.models import Entry
 from tables.office.roles import staff_of
@@ -136,10 +134,6 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
             return redirect(f"{columns.list_of(self.model)}?{request.GET.urlencode()}")
         name = f"{self.opts.verbose_name_plural} {timezone.now():%Y-%m-%d}.csv".replace(" ", "-")
         return csv_response(name, *self.sheet(listing.queryset))
-
-
-class ReasonedForm(forms.ModelForm):  # type: ignore[type-arg]
-    reason = ReasonField()
 
 
 class EditedPages(Pages):

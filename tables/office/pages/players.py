@@ -11,7 +11,7 @@ from casino.base.spreadsheets import Row, in_chips
 from casino.ledger.models import Transfer
 from casino.players.models import GUEST, Player
 from tables.models import Round
-from tables.office import columns
+from tables.office import columns, log
 from tables.office.actions.base import action_view
 from tables.office.actions.players import Adjust, Reinstate, Rename, ResetPassword, Suspend
 from tables.office.actions.staff import AddStaff, SetRole
@@ -88,8 +88,9 @@ class PlayerPages(Pages):
         ]
 
     def page(self, staff: Player, row: Player) -> dict[str, Any]:
+        locked = [(log.label("name_locked"), gettext("Yes"))] if row.name_locked else []
         return {
-            "facts": super().page(staff, row)["facts"][1:],
+            "facts": super().page(staff, row)["facts"][1:] + locked,
             "conflict": Rename(staff, row).conflict(),
             "seats": row.seats.select_related("table"),
             "bets": row.bets.select_related("round__table").order_by("-pk")[:RECENT],

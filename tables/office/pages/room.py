@@ -11,13 +11,14 @@ from tables.live.changes import refresh_all
 from tables.models import Room, Table
 from tables.office import columns, log
 from tables.office.models import Entry
-from tables.office.pages.base import EditedPages, ReasonedForm
+from tables.office.pages.base import EditedPages
+from tables.office.pages.edit_form import EditForm
 from tables.office.roles import staff_of
 
 _FIELDS = ("paused", "notice")
 
 
-class RoomForm(ReasonedForm):
+class RoomForm(EditForm):
     class Meta:
         model = Room
         fields = _FIELDS
@@ -53,7 +54,7 @@ class RoomPages(EditedPages):
         return {"settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in _FIELDS]}
 
     def save_model(self, request: HttpRequest, obj: Room, form: Any, change: bool) -> None:
-        stored = Room.objects.select_for_update(no_key=True).get()
+        stored = Room.objects.get()
         before, after = log.difference(log.values_of(stored, _FIELDS), log.values_of(obj, _FIELDS))
         if not after:
             return

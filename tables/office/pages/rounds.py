@@ -68,6 +68,13 @@ def _players_net(round_: Round) -> int | None:
     return sum(bet.net or 0 for bet in round_.stakes.all()) if round_.finished else None
 
 
+def _as_on_the_dashboard(round_: Round) -> Row:
+    settled = round_.status == Round.Status.SETTLED
+    bets = [bet for bet in round_.stakes.all() if settled and not bet.player.is_bot]
+    won = -sum(bet.net or 0 for bet in bets)
+    return [len(bets), in_chips(sum(bet.stake for bet in bets)), in_chips(won)]
+
+
 class RoundPages(Pages):
     search = RoundSearch
     staff_actions = (Void,)
@@ -109,6 +116,8 @@ class RoundPages(Pages):
             *(gettext("Id"), gettext("Table"), gettext("Round"), gettext("Status")),
             *(gettext("Dealt (UTC)"), gettext("Finished (UTC)"), gettext("Players")),
             *(gettext("Staked"), gettext("Players' result")),
+            *(gettext("House bots"), gettext("People's settled bets")),
+            *(gettext("People's first stakes"), gettext("House result against people")),
         ]
         light = rows.defer("rules", "terms", "bets", "moves", "result")
         return header, (
@@ -117,6 +126,8 @@ class RoundPages(Pages):
                 *(row.dealt_at, row.finished_at),
                 ", ".join(columns.title(bet.player) for bet in row.stakes.all()),
                 *(in_chips(_staked(row)), in_chips(_players_net(row))),
+                ", ".join(str(bet.player) for bet in row.stakes.all() if bet.player.is_bot),
+                *_as_on_the_dashboard(row),
             ]
             for row in light.iterator(500)
         )

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -8,21 +7,22 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from casino.players.names import name_key
 from casino.rules.options import CHOICES
 from tables.live.changes import refresh_all
 from tables.models import RuleSet, Table
 from tables.office import columns, log
 from tables.office.columns import Column, column
 from tables.office.edges import Edge
+from tables.office.fields import in_every_language
 from tables.office.models import Entry
-from tables.office.pages.base import EditedPages, ReasonedForm
+from tables.office.pages.base import EditedPages
+from tables.office.pages.edit_form import EditForm
 from tables.office.roles import staff_of
 
 _FIELDS = ("name", *CHOICES)
 
 
-class RuleSetForm(ReasonedForm):
+class RuleSetForm(EditForm):
     class Meta:
         model = RuleSet
         fields = _FIELDS
@@ -34,11 +34,11 @@ class RuleSetForm(ReasonedForm):
         }
 
     def clean_name(self) -> str:
-        name = " ".join(self.cleaned_data["name"].split())
         others = RuleSet.objects.exclude(pk=self.instance.pk)
-        if name_key(name) in {name_key(n) for other in others for n in (other.name, other.title)}:
-            raise ValidationError(gettext("Another rule set has that name."))
-        return name
+        return self.distinct_name(
+            (name for other in others for name in in_every_language(other)),
+            gettext("Another rule set has that name, or one too like it."),
+        )
 
 
 def _edge(rule_set: RuleSet) -> str:
@@ -95,7 +95,7 @@ class RuleSetPages(EditedPages):
         before: log.Values = {}
         after, action = log.values_of(obj, _FIELDS), Entry.Action.ADD_RULES
         if change:
-            stored = RuleSet.objects.select_for_update(no_key=True).get(pk=obj.pk)
+            stored = RuleSet.objects.get(pk=obj.pk)
             before, after = log.difference(log.values_of(stored, _FIELDS), after)
             action = Entry.Action.EDIT_RULES
         if after:

@@ -12,7 +12,7 @@ from tables.models import RuleSet, Table
 from tables.models.tables import Terms
 from tables.office.edges import Edge
 from tables.office.fields import WholeField
-from tables.office.pages.base import ReasonedForm
+from tables.office.pages.edit_form import EditForm
 
 SETTINGS = ("name", "slug", "rule_set", "seat_count", "bots", *Terms._fields)
 _DANISH = str.maketrans({"æ": "ae", "ø": "oe", "å": "aa"})
@@ -43,7 +43,7 @@ def _timer(label: Any, help_text: Any) -> WholeField:
     return WholeField(label=label, help_text=help_text, min_value=1, max_value=3600)
 
 
-class TableForm(ReasonedForm):
+class TableForm(EditForm):
     rule_set = RuleSetField(RuleSet.objects.all(), label=_("Rule set"), empty_label=None)
     min_stake = ChipsField(label=_("Lowest stake"), help_text=_("In whole chips."))
     max_stake = ChipsField(label=_("Highest stake"), help_text=_("In whole chips."))
@@ -61,10 +61,18 @@ class TableForm(ReasonedForm):
             "bots": _("They play while someone watches."),
         }
 
+    def clean_name(self) -> str:
+        # Closed ones too, since they can be reopened.
+        others = Table.objects.filter(private=False).exclude(pk=self.instance.pk)
+        return self.distinct_name(
+            others.values_list("name", flat=True),
+            gettext("Another table, open or closed, has that name or one too like it."),
+        )
+
     def clean_slug(self) -> str:
         typed = self.cleaned_data["slug"] or self.cleaned_data.get("name", "")
         slug: str = slugify(typed.lower().translate(_DANISH))
-        if not slug:
+        if typed and not slug:
             raise ValidationError(gettext("Type an address with letters from a to z, or digits."))
         return slug
 

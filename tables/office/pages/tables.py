@@ -107,7 +107,7 @@ class TablePages(EditedPages):
         return {
             "facts": [(each.short_description, each(row)) for each in shown],
             "settings": [(log.label(n), log.in_words(n, getattr(row, n))) for n in SETTINGS],
-            "seats": [(s, may_free and not (s.player.is_bot or s.leaving)) for s in seats],
+            "seats": [(s, may_free and not (s.player.is_bot or s.freed)) for s in seats],
             "edge": Edge.of(row.rule_set),
             "stuck_since": table_status.stuck_since(row),
             "rounds_url": columns.list_of(Round, table=row),

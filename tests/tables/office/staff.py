@@ -54,6 +54,10 @@ class Staff:
     def form(self, address):
         return form_values(self.page(address))
 
+    def form_again(self):
+        """The form as the last answer shows it."""
+        return form_values(BeautifulSoup(self.answer.text, "html.parser"))
+
     def post(self, address, values):
         sent = {name: value for name, value in values.items() if value is not False}
         with TestCase.captureOnCommitCallbacks(execute=True):

@@ -1,3 +1,4 @@
+import csv
 import re
 from datetime import timedelta
 
@@ -9,6 +10,8 @@ from tables.grading.queue import grade_rounds
 from tables.live.counts import watchers
 from tables.models import LiveSeed, Table
 from tables.office import plots
+from tables.play import bots
+from tables.play.step import step
 from tests.casino.coach.ready import ready_coach
 from tests.tables.office.staff import at, table
 
@@ -81,3 +84,49 @@ def test_bars_stand_on_zero_and_are_to_scale():
 
 def test_an_empty_room_has_a_dashboard(floor):
     assert "No one has played yet" in floor.reads("/admin/", days="9" * 40)
+
+
+def test_the_day_turns_at_midnight_in_utc(floor, visitor, stack, clock):
+    ready_coach()
+    midnight = (clock.now + timedelta(days=2)).replace(hour=0, minute=0, second=0, microsecond=0)
+    clock.sleep_through((midnight - clock.now).total_seconds() - 1)
+    ann = visitor().sit()
+
+    def last_days():
+        grade_rounds()
+        floor.page("/admin/", days=7)
+        return [(day.date, day.stakes) for day in floor.answer.context["days"][-2:]]
+
+    stack("KS 9H QD 9C")
+    ann.bet(10).do("stand")
+    stack("KS 9H QD 9C")
+    ann.bet(20)
+    eve = midnight.date() - timedelta(days=1)
+    assert last_days()[1] == (eve, 1000)
+    clock.wait(1)
+    assert last_days() == [(eve, 1000), (midnight.date(), 0)]
+    ann.do("stand")
+    assert last_days() == [(eve, 1000), (midnight.date(), 2000)]
+    listed = floor.rows("/admin/tables/round/", first=eve, last=eve)
+    assert [row[0] for row in listed] == ["Round 1"]
+
+
+def test_the_sheet_of_rounds_adds_up_to_the_dashboard(manager, ann, visitor, stack, clock, coach):
+    stack("5S 9H 6D 9C KS")
+    ann.bet(10).do("double")
+    stack("KS 9H QD 9C")
+    ann.bet(500)
+    manager.does(at(table().round, "void"))
+    stack("KS KS KS KS 9H KD KD KD KD 9C")
+    step("plaza", bots.note_watcher)
+    visitor("plaza").sit(1).bet(25).do("stand")
+    clock.wait(5)
+    grade_rounds()
+    text = manager.client.get("/admin/tables/round/export/").getvalue().decode("utf-8-sig")
+    sheet = list(csv.DictReader(text.splitlines()))
+    columns = ("People's settled bets", "People's first stakes", "House result against people")
+    manager.page("/admin/")
+    total = manager.answer.context["total"]
+    sums = [sum(float(row[name]) for row in sheet) for name in columns]
+    assert sums == [total.bets, total.stakes / 100, total.house_net / 100] == [2, 35, -45]
+    assert {row["Table"] for row in sheet if row["House bots"]} == {"Plaza"}

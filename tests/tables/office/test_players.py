@@ -1,10 +1,13 @@
 import pytest
+from django.contrib.auth.hashers import MD5PasswordHasher
+from django.db import connection
 
 from casino.ledger.models import Transfer
 from casino.players.accounts import erase
 from casino.players.models import Player
 from tables.live import hub
 from tables.office.models import Entry
+from tests.pages import page, texts
 from tests.tables.office.staff import PASSWORD, at, table
 
 LOG = "/admin/office/entry/"
@@ -45,10 +48,11 @@ def test_a_bad_adjustment_changes_nothing(typed, told, manager, ann):
     assert (ann.balance, Entry.objects.count()) == (100_000, 0)
 
 
-def test_a_resent_adjustment_is_made_once(manager, ann):
+def test_an_adjustment_that_is_resent_much_later_is_made_once(manager, ann, clock):
     address = at(ann.player, "adjust")
     form = manager.form(address) | {"amount": "50"}
     assert manager.tries(address, form) == ""
+    clock.wait(60)
     assert "sent before" in manager.tries(address, form)
     assert (ann.balance, Entry.objects.count()) == (105_000, 1)
     manager.does(address, amount="50")
@@ -110,3 +114,96 @@ def test_guests_and_bots_get_no_password_or_role(boss, visitor):
         assert boss.tries(at(player, "password"), {}, password=PASSWORD, again=PASSWORD)
         assert boss.tries(at(player, "role"), {}, role="Floor")
     assert not Entry.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("action", "typed", "told"),
+    [
+        ("adjust", {"amount": "-7.50"}, "adjusted your balance by −7.50 chips"),
+        ("rename", {"name": "Anna"}, "changed your name"),
+        ("suspend", {}, "suspended your account"),
+    ],
+)
+def test_the_player_is_told_once_on_any_page(action, typed, told, manager, ann):
+    ann.at("sevilla").sit()
+    manager.does(at(ann.player, action), **typed)
+    for address in ("/tables/madrid/", "/rules/"):
+        [notice] = texts(page(ann.client, address), "[data-notice]")
+        assert told in notice
+
+
+def test_a_lifted_suspension_is_not_told_of_as_if_it_held(manager, ann):
+    manager.does(at(ann.player, "adjust"), amount="5")
+    manager.does(at(ann.player, "suspend")).does(at(ann.player, "reinstate"))
+    assert [notice[1] for notice in ann.player.notices] == ["adjusted"]
+
+
+def test_staff_give_no_look_alike_name(boss, ann):
+    rename, new = at(ann.player, "rename"), {"password": PASSWORD, "again": PASSWORD}
+    assert "room's staff" in boss.tries(rename, name="Support")
+    boss.does(rename, name="Carla")
+    add = "/admin/players/player/add/"
+    assert "too like it" in boss.tries(add, name="CarIa", role="Floor", **new)
+    boss.does(add, name="Support", role="Floor", **new)
+    assert "too like it" in boss.tries(rename, name="Supp0rt")
+
+
+def test_staff_can_make_a_name_stick_and_let_it_go(manager, ann):
+    def renames(name):
+        ann.client.post("/account/", {"change": "name", "username": name})
+        return ann.player.username == name
+
+    address = at(ann.player, "rename")
+    older = manager.form(address)
+    manager.does(address, name="Anna", locked="on")
+    assert manager.tries(address, older, name="Annie") == ""
+    assert not renames("Ann")
+    assert "only they can change it" in ann.client.get("/account/").text
+    assert "Name set by staff" in manager.reads(at(ann.player))
+    assert "name already" in manager.tries(address)
+    manager.does(address, locked=False)
+    assert manager.rows(LOG)[0][4] == "Name set by staff: Yes → No"
+    assert renames("Ann")
+
+
+def test_a_guest_whose_name_is_set_can_still_add_a_password(manager, visitor):
+    guest = visitor().sit()
+    manager.does(at(guest.player, "rename"), name="Bo", locked="on")
+    new = {"change": "keep", "new_password": PASSWORD, "repeated_password": PASSWORD}
+    guest.client.post("/account/", new | {"username": "Rude"})
+    assert guest.player.is_guest
+    guest.client.post("/account/", new | {"username": "Bo"})
+    assert (guest.player.username, guest.player.is_guest) == ("Bo", False)
+
+
+def test_a_role_that_a_colleague_has_changed_is_not_undone_unawares(boss, ann):
+    address = at(ann.player, "role")
+    older = boss.form(address)
+    boss.does(address, role="Manager")
+    assert "changed this to “Manager”" in boss.tries(address, older, role="Floor")
+    assert boss.tries(address, boss.form_again()) == ""
+    assert ann.player.groups.get().name == "Floor"
+
+
+def test_no_password_is_hashed_in_a_transaction(boss, ann, visitor, monkeypatch):
+    def encode(*args):
+        depths.append(len(connection.atomic_blocks))
+        return original(*args)
+
+    def hashes(client, address, **fields):
+        depths.clear()
+        assert client.post(address, {"reason": "Asked"} | fields).status_code == 302
+        assert set(depths) == {len(connection.atomic_blocks)}, address
+
+    depths, original, new = [], MD5PasswordHasher.encode, "a new long phrase"
+    monkeypatch.setattr(MD5PasswordHasher, "encode", encode)
+    twice = {"new_password": new, "repeated_password": new}
+    hashes(visitor().client, "/account/", change="keep", username="Bo", **twice)
+    hashes(visitor().sit().client, "/account/", change="keep", username="Cy", **twice)
+    hashes(visitor().client, "/account/sign-in/", username="Bo", password=new)
+    hashes(ann.client, "/account/", change="password", password=PASSWORD, **twice)
+    hashes(boss.client, at(ann.player, "password"), password=new, again=new)
+    staff = {"name": "Di", "role": "Floor", "password": new, "again": new}
+    hashes(boss.client, "/admin/players/player/add/", **staff)
+    own = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    hashes(boss.client, "/admin/password_change/", **own)

@@ -127,6 +127,9 @@ def test_rounds_are_found_by_id_player_table_and_date(floor, played):
     for typed in (f" {first.pk} ".upper(), f"http://x/rounds/{first.pk}.json", first.pk.hex[:8]):
         assert found(q=typed) == [first]
     assert found(q="#2", table="MADRID") == [second]
+    for typed in ("Round 2", " ROUND  #2", "runde2", "Runde nr. 2", "Madrid · Round 2"):
+        assert found(q=typed, status="settled") == [second]
+    assert found(q="Sevilla · Round 1") == [other]
     assert found(player=" aNN ") == [second, first]
     assert found(table="sev") == [other]
     assert found(player="Ann", table="madrid") == [second, first]
@@ -142,3 +145,11 @@ def test_a_round_in_play_is_listed_first(floor, played, ann, stack):
     both = {"player": "Ann", "status": "playing"}
     for query in ({}, {"player": "Ann"}, {"status": "playing"}, {"table": "madrid"}, both):
         assert floor.rows(ROUNDS, **query)[0][:3] == ["Round 3", "Madrid", "In play"]
+
+
+def test_a_dealers_blackjack_is_called_that(floor, ann, stack):
+    stack("KS KH 9D AC")
+    round_ = table().round
+    ann.bet()
+    dealer = floor.page(at(round_)).select_one(".hands div")
+    assert [badge.text for badge in dealer.select(".badge")] == ["21", "Blackjack"]

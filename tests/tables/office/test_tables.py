@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from casino.coach import store
+from tables.live import changes
 from tables.models import Room, RuleSet, Seat, Table
 from tables.office.models import Entry
 from tables.play.opening import open_table
@@ -38,6 +39,11 @@ def test_a_new_table_can_be_played_at(floor, visitor):
         ({"name": "a\0b"}, "Null characters"),
         ({"name": "東京"}, "letters from a to z"),
         ({"name": "æ" * 40}, "at most 50"),
+        ({"name": " MADRID", "slug": "other"}, "has that name"),
+        ({"name": "M\u0430drid", "slug": "other"}, "too like it"),
+        ({"name": "Madrid\u200d", "slug": "other"}, "has that name"),
+        ({"name": "Cá\u200bdiz"}, "invisible"),
+        ({"name": "\u3164", "slug": "other"}, "at least one letter"),
         ({"slug": " Madrid "}, "already exists"),
         ({"rule_set": "9" * 40}, "valid choice"),
     ],
@@ -145,8 +151,15 @@ def test_a_rule_change_shows_at_idle_tables_and_waits_at_busy_ones(manager, deal
     assert Entry.objects.get().before == {"decks": 8, "surrender": True}
 
 
-def test_two_rule_sets_cannot_share_a_name(manager):
-    assert "has that name" in manager.tries("/admin/tables/ruleset/add/", name=" house  RULES")
+@pytest.mark.parametrize("name", [" house  RULES", "House ruIes", "Husregler"])
+def test_two_rule_sets_cannot_share_a_name(name, manager):
+    assert "has that name" in manager.tries("/admin/tables/ruleset/add/", name=name)
+
+
+def test_tables_that_already_share_a_name_can_be_edited(floor):
+    Table.objects.filter(slug="sevilla").update(name="Madrid")
+    floor.does(at(table("sevilla")), max_stake="900")
+    assert "has that name" in floor.tries(at(table("plaza")), name="Madrid")
 
 
 def test_the_house_edge_is_calculating_and_then_shown(floor, monkeypatch):
@@ -169,3 +182,98 @@ def test_staff_are_warned_when_a_rule_set_favours_the_player(manager, monkeypatc
     for address in ("/admin/tables/table/", "/admin/tables/ruleset/", ADD):
         assert manager.reads(address).lower().count("favours the player") == 1
     assert not manager.page(at(table())).select(".notice")
+
+
+@pytest.mark.parametrize("was_leaving", [False, True])
+def test_a_seat_freed_in_mid_hand_cannot_be_kept(was_leaving, floor, ann, visitor, stack):
+    bo = visitor().sit(1)
+    stack("KS KH 9H 9D QD 9C")
+    bo.bet()
+    ann.bet()
+    if was_leaving:
+        ann.do("leave")
+    floor.does(freeing(ann.player))
+    assert ann.post(intent="sit") == "seat_freed"
+    assert "sit" not in ann.intents()
+    bo.do("stand")
+    assert (ann.controls.seat, ann.balance) == (0, 101_000)
+    assert "staff freed your seat" in ann.page().text
+
+
+def test_a_later_save_keeps_a_colleagues_pause(floor, manager):
+    address = at(Room.objects.get())
+    Room.objects.update(notice="Back soon")
+    older = floor.form(address)
+    manager.does(address, paused="on")
+    assert floor.tries(address, older, notice="Back at noon") == ""
+    assert Room.objects.values_list("paused", "notice").get() == (True, "Back at noon")
+
+
+def test_a_later_save_says_when_both_changed_one_field(floor, manager):
+    address = at(Room.objects.get())
+    older = floor.form(address)
+    manager.does(address, paused="on", notice="Repairs")
+    assert "changed this to “Repairs”" in floor.tries(address, older, notice="Quiz night")
+    assert Room.objects.get().notice == "Repairs"
+    assert floor.tries(address, floor.form_again()) == ""
+    assert Room.objects.values_list("paused", "notice").get() == (True, "Quiz night")
+
+
+def test_two_edits_of_a_table_or_rule_set_are_both_kept(manager, boss):
+    casino, house = table("las-vegas").rule_set, table().rule_set
+    older, older_rules = manager.form(at(table())), manager.form(at(house))
+    boss.does(at(table()), max_stake="2,000", rule_set=casino.pk, bots="1")
+    boss.does(at(house), surrender=False, decks="6")
+    assert manager.tries(at(table()), older, min_stake="10", bots="1") == ""
+    assert manager.tries(at(house), older_rules, rescue=False) == ""
+    house.refresh_from_db()
+    assert (table().min_stake, table().max_stake, table().rule_set) == (1000, 200_000, casino)
+    assert (house.surrender, house.decks, house.rescue) == (False, 6, False)
+
+
+def test_two_edits_must_make_sense_together(floor, manager):
+    older = floor.form(at(table()))
+    manager.does(at(table()), max_stake="50")
+    assert "above the highest" in floor.tries(at(table()), older, min_stake="100")
+
+
+def test_a_post_without_the_hidden_field_saves_what_it_says(floor):
+    for fields in ({"paused": "on", "notice": "Repairs"}, {"notice": ""}):
+        assert floor.tries(at(Room.objects.get()), fields) == ""
+        assert Room.objects.get().paused == ("paused" in fields)
+
+
+@pytest.fixture
+def many(room):
+    house = table().rule_set
+    return [open_table(slug=f"t{n}", name=f"T{n}", rule_set=house).slug for n in range(60)]
+
+
+def test_a_large_room_is_paused_by_the_clock(floor, many, visitor, clock, monkeypatch):
+    waiting = []
+    for slug in many[-10:]:
+        visitor(slug).sit()
+        waiting.append(visitor(slug).sit().bet(50))
+    versions, stepped, step = dict(Table.objects.values_list("pk", "version")), [], changes.step
+    monkeypatch.setattr(changes, "step", lambda *args: stepped.append(args) or step(*args))
+    floor.does(at(Room.objects.get()), paused="on", notice="Repairs")
+    assert len(stepped) == changes.STEPPED_AT_ONCE
+    assert all(each.version > versions[each.pk] for each in Table.objects.all())
+    clock.sleep_through(0)
+    assert {each.balance for each in waiting} == {100_000}
+    clock.wait(1)
+    assert not Table.objects.filter(paused_since=None).exists()
+    clock.wait(3600)
+    floor.does(at(Room.objects.get()), paused=False)
+    clock.wait(1)
+    assert not Table.objects.exclude(paused_since=None).exists()
+    assert all(each.controls.can_bet for each in waiting)
+
+
+def test_a_shared_rule_set_reaches_every_table_after_a_restart(manager, many, clock):
+    manager.client.post(
+        at(table().rule_set), manager.form(at(table().rule_set)) | {"decks": 6, "reason": "Trial"}
+    )  # Nothing runs after its commit, as if the server had died there.
+    clock.sleep_through(10)
+    clock.wait(1)
+    assert {table(slug).round.rules["decks"] for slug in many} == {6}
