@@ -43,6 +43,7 @@ class Chances(NamedTuple):
     bust: float  # On the next card.
     bonus: float  # Of making a bonus hand, by a hit and best play after it.
     win: float  # By standing.
+    push: float
     dealer_bust: float
 
 
@@ -86,10 +87,13 @@ class Coach(NamedTuple):
 
     def chances(self, situation: Situation) -> Chances:
         place, tables = _place(situation), self.tables
+        win = tables.win_chance[place]
         return Chances(
             tables.bust_chance[place],
             tables.bonus_chance[place],
-            tables.win_chance[place],
+            win,
+            # Under 21 every win is even money, so standing is worth the wins less the losses.
+            max(0, 1 - 2 * win + tables.stand[place]),
             tables.dealer_bust_chance[place],
         )
 

@@ -1,7 +1,11 @@
-// Answering by key, and saying so when a request fails.
+// Answering by key, one answer for one gesture, and saying so when a request fails.
 
 import "../js/keys.js";
 import { rememberCheckbox } from "../js/preferences.js";
+
+const DOUBLE_CLICK_MS = 400;
+const FINGER_PIXELS = 32;
+const coach = document.getElementById("coach");
 
 document.getElementById("keys-choice").hidden = false;
 rememberCheckbox(document.getElementById("use-keys"), "trainer-keys");
@@ -10,4 +14,31 @@ rememberCheckbox(document.getElementById("use-keys"), "trainer-keys");
 htmx.config.defaultSettleDelay = 0;
 document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("trouble").hidden = Boolean(event.detail.successful);
+});
+
+// The second half of a double click would land on whatever has just been swapped in under it.
+let lastClick = null;
+let swappedAt = -Infinity;
+
+function dropSecondClick(event) {
+  const distance = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY);
+  const samePlace = event.isTrusted && lastClick?.isTrusted && distance < FINGER_PIXELS;
+  if (samePlace && performance.now() - swappedAt < DOUBLE_CLICK_MS) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastClick = event;
+  }
+}
+
+document.addEventListener("click", dropSecondClick, { capture: true });
+coach.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+
+coach.addEventListener("htmx:afterSettle", () => {
+  swappedAt = performance.now();
+  const waysOn = coach.querySelector(".answer form") ?? coach.querySelector(".moves");
+  const inView = coach.getBoundingClientRect().top >= 0 && waysOn?.getBoundingClientRect().bottom <= innerHeight;
+  if (waysOn && !inView) coach.scrollIntoView({ behavior: "instant" });
 });

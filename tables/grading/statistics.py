@@ -1,5 +1,6 @@
 """My statistics and recent mistakes. Their cost does not grow with my history."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from casino.coach.situations import Situation
-from casino.rules.moves import INSURANCE_MOVES
+from casino.rules.moves import INSURANCE_MOVES, Move
 from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS
-from casino.rules.words import BONUSES, odds
+from casino.rules.words import BONUSES, move_name, odds
 from tables.grading.models import Mistake, Scorecard
 from tables.grading.plot import plot_of
 from tables.models import Bet
@@ -28,6 +29,8 @@ def statistics(request: HttpRequest) -> HttpResponse:
         settled = Bet.objects.filter(player_id=me, void=False).exclude(finished_at=None)
         latest = settled.order_by("-pk").values_list("grade")[:1]
         context["grading"] = any(grade is None for (grade,) in latest)
+        if context["grading"] and request.headers.get("HX-Request") == "true":
+            return HttpResponse(status=HTTPStatus.NO_CONTENT)  # The open page asks again.
         if card := Scorecard.objects.filter(pk=me).first():
             context |= _figures(card)
     return render(request, "grading/statistics.html", context)
@@ -41,7 +44,10 @@ def _figures(card: Scorecard) -> dict[str, Any]:
         "accuracy": _percent_right(card.decisions, card.mistakes),
         "hinted_accuracy": _percent_right(card.hinted_decisions, card.hinted_mistakes),
         "mistakes": card.mistakes + card.hinted_mistakes,
-        "costliest": costliest,
+        "costliest": [
+            (each, *(move_name(Move(move), each.doubled) for move in (each.played, each.best)))
+            for each in costliest
+        ],
         "bonuses_hit": sum(card.bonuses.values()),
         "bonuses": [
             (BONUSES[bonus], odds(pays), card.bonuses.get(bonus, 0))
@@ -55,16 +61,15 @@ def _percent_right(decisions: int, mistakes: int) -> float | None:
     return 1000 * (decisions - mistakes) // decisions / 10 if decisions else None
 
 
-def recent_mistakes(request: HttpRequest) -> list[Situation]:
-    """Newest first, each situation once. Insurance is no situation, so it is left out."""
+def recent_mistakes(request: HttpRequest) -> dict[Situation, int]:
+    """Each situation with its latest mistake's id. Insurance is no situation, and is left out."""
     if request.user.pk is None:
-        return []
+        return {}
     mine = Mistake.objects.filter(player_id=request.user.pk).exclude(played__in=INSURANCE_MOVES)
     rows = mine.order_by("-pk").values_list(
-        "round__rules", "cards", "upcard", "split", "doubled", "hands"
+        "pk", "round__rules", "cards", "upcard", "split", "doubled", "hands"
     )
-    situations = (
-        Situation(Rules.from_dict(rules), tuple(cards.split()), upcard, split, doubled, hands)
-        for rules, cards, upcard, split, doubled, hands in rows[:RECENT_MISTAKES]
-    )
-    return list(dict.fromkeys(situations))
+    latest: dict[Situation, int] = {}
+    for pk, rules, cards, *rest in rows[:RECENT_MISTAKES]:
+        latest.setdefault(Situation(Rules.from_dict(rules), tuple(cards.split()), *rest), pk)
+    return latest

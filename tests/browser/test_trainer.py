@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_narrow import WIDEN
+
 PHONE = {"viewport": {"width": 320, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
@@ -41,12 +43,12 @@ def test_training_by_tap(shared_server, person, accessible, script):
     page.get_by_role("link", name="Rescue").tap()
     expect(page.get_by_text("You have doubled")).to_be_visible()
     expect(page.get_by_role("button", name="Hit")).to_be_disabled()
-    page.get_by_role("button", name="Surrender").tap()
+    page.get_by_role("button", name="Rescue").tap()
     expect(page.locator(".bars tr", has_text="your move")).to_contain_text("−100")
     assert fits(page)
     if script:
         accessible(page)
-    page.get_by_role("button", name="Next hand").tap()
+    page.get_by_role("button", name="Next hand").tap(position={"x": 20, "y": 20})
     expect(page.get_by_text("What is your move?")).to_be_visible()
     expect(page.get_by_text("You have doubled")).to_be_visible()
     expect(page.locator("#answered")).to_have_text("1")
@@ -78,3 +80,73 @@ def test_a_new_rule_sets_chart_arrives_by_itself_and_prints_on_one_page(server, 
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     page.set_viewport_size(PHONE["viewport"])
     assert fits(page)
+
+
+# Where a button lands depends on the screen and the hand, so the test puts it there.
+UNDER_THE_POINTER = """(button, {x, y}) => Object.assign(button.style, {
+  position: "fixed", left: `${x - 20}px`, top: `${y - 20}px`, zIndex: 99,
+})"""
+
+
+def test_a_double_click_does_not_press_what_has_come_under_it(shared_server, person):
+    page = person("about:blank")
+    page.clock.install(time=0)
+    page.goto(f"{shared_server.url}/trainer/")
+    stand, onward = (page.get_by_role("button", name=name) for name in ("Stand", "Next hand"))
+    box = stand.bounding_box()
+    place = {"x": box["x"] + 20, "y": box["y"] + 20}
+    page.clock.pause_at(3600)
+    asked = []
+    page.on("request", lambda request: "/trainer/" in request.url and asked.append(request.method))
+
+    page.mouse.click(**place)
+    for button, before in [(onward, ["POST"]), (stand, ["POST", "GET"])]:
+        expect(button).to_be_enabled()
+        button.evaluate(UNDER_THE_POINTER, place)
+        page.clock.run_for(180)
+        page.mouse.click(**place)
+        expect(page.locator(".htmx-request")).to_have_count(0)
+        assert asked == before
+        page.clock.run_for(400)
+        page.mouse.click(**place)
+    expect(page.locator("#answered")).to_have_text("2")
+    onward.click(position={"x": 200, "y": 20})  # Elsewhere, so it need not wait.
+    expect(stand).to_be_enabled()
+
+
+@pytest.mark.parametrize(("locale", "script"), [("en-GB", True), ("da", True), ("da", False)])
+def test_the_hand_and_the_verdict_stay_in_view(shared_server, person, locale, script):
+    options = PHONE | {"viewport": {"width": 375, "height": 553}, "java_script_enabled": script}
+    page = person(f"{shared_server.url}/trainer/?drill=bonus", locale=locale, **options)
+    for _ in range(3):
+        page.locator("[value=stand]").tap()
+        for part in ("#situation", "#verdict"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        page.locator(".answer button").press("n" if script else "Enter")
+        expect(page.locator(".asking")).to_be_visible()
+        for part in ("#situation", ".moves"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_clearing_my_score_asks_first(shared_server, person, accessible):
+    page = person(f"{shared_server.url}/trainer/")
+    page.get_by_role("button", name="Stand").click()
+    page.get_by_text("Clear my score").click()
+    expect(page.get_by_text("This cannot be undone")).to_be_visible()
+    expect(page.locator("#answered")).to_have_text("1")
+    accessible(page)
+    page.get_by_role("button", name="Yes, clear it").click()
+    expect(page.locator("#answered")).to_have_text("0")
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "da"])
+def test_the_charts_labels_keep_to_their_cells(shared_server, person, locale):
+    page = person(f"{shared_server.url}/trainer/chart/", locale=locale)
+    expect(page.locator(".hard-grid")).to_be_visible()
+    page.evaluate(WIDEN)
+    for width in (320, 390, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        spilt = page.locator(".grids :is(section, th, td)").evaluate_all(
+            "all => all.filter(each => each.scrollWidth > each.clientWidth).map(e => e.innerText)"
+        )
+        assert spilt == [], width

@@ -52,8 +52,8 @@ class Answer(NamedTuple):
 
 
 def buttons(situation: Situation) -> list[Button]:
-    allowed = situation.moves
-    return [Button(m, str(words.MOVES[m]), _KEYS[m], m in allowed) for m in HAND_MOVES]
+    allowed, doubled = situation.moves, situation.doubled
+    return [Button(m, words.move_name(m, doubled), _KEYS[m], m in allowed) for m in HAND_MOVES]
 
 
 def total_text(situation: Situation) -> str:
@@ -65,20 +65,21 @@ def total_text(situation: Situation) -> str:
 def judge(coach: Coach, situation: Situation, played: Move) -> Answer:
     values = coach.advise(situation)
     best = best_of(values)
+    labels = {move: words.move_name(move, situation.doubled) for move in values}
     low, high = min(0, *values.values()), max(0, *values.values())
 
     def along(distance: float) -> str:
         return f"{distance / (high - low):.1%}"
 
     bars = [
-        Bar(m, str(words.MOVES[m]), in_chips(v), v > 0, along(min(v, 0) - low), along(abs(v)))
+        Bar(m, labels[m], in_chips(v), v > 0, along(min(v, 0) - low), along(abs(v)))
         for m, v in sorted(values.items(), key=lambda item: -item[1])
     ]
     gap = values[best] - values[played]
     return Answer(
         played=played,
         best=best,
-        best_label=str(words.MOVES[best]),
+        best_label=labels[best],
         right=gap == 0,
         cost=in_chips(max(gap, 1 / STAKE), signed=False),
         reason=reason(coach, situation),

@@ -19,6 +19,7 @@ LETTERS = {
     Move.SPLIT: pgettext_lazy("one letter in the chart, for split", "P"),
     Move.SURRENDER: pgettext_lazy("one letter in the chart, for surrender", "U"),
 }
+_RESCUE_LETTER = pgettext_lazy("one letter in the chart, for rescue", "R")
 _SUITS = {
     Suits.ANY: gettext_lazy("any suits"),
     Suits.MIXED: gettext_lazy("two suits"),
@@ -33,22 +34,26 @@ def worded(chart: Chart) -> dict[str, Any]:
     # Translated once, not for each of some 400 cells.
     letters = {move: str(letter) for move, letter in LETTERS.items()}
     names = {move: str(words.MOVES[move]) for move in LETTERS}
+    rescue = str(_RESCUE_LETTER), words.move_name(Move.SURRENDER, doubled=True)
     change = gettext("With %(count)d cards or more: %(move)s.")
     special = gettext("See the exceptions.")
 
-    def cell(cell: Cell) -> dict[str, Any]:
-        spoken = [f"{names[cell.move]}."]
+    def cell(cell: Cell, doubled: bool) -> dict[str, Any]:
+        rescued = doubled and cell.move is Move.SURRENDER
+        letter, name = rescue if rescued else (letters[cell.move], names[cell.move])
+        spoken = [f"{name}."]
         spoken += [change % {"count": n, "move": names[move]} for n, move in cell.changes]
         return {
             "move": cell.move,
-            "letter": letters[cell.move],
+            "letter": letter,
             "changes": [f"{letters[move]}{count}" for count, move in cell.changes],
             "special": cell.special,
             "spoken": " ".join([*spoken, special] if cell.special else spoken),
         }
 
     def grid(drill: Drill, rows: list[Row], label: Callable[[Row], str]) -> dict[str, Any]:
-        lines = [(label(row), [cell(each) for each in row.cells]) for row in rows]
+        doubled = drill is Drill.RESCUE
+        lines = [(label(row), [cell(each, doubled) for each in row.cells]) for row in rows]
         return {"name": drill, "title": DRILLS[drill], "rows": lines}
 
     grids = [
@@ -57,11 +62,12 @@ def worded(chart: Chart) -> dict[str, Any]:
         grid(Drill.PAIRS, chart.pairs, lambda row: _hand(row.first, row.first)),
         grid(Drill.RESCUE, chart.rescue, _totals),
     ]
+    legend = [(move, letters[move], names[move]) for move in LETTERS]
     return {
         "upcards": [_value(POINTS[card]) for card in UPCARDS],
         "grids": [each for each in grids if each["rows"]],
         "specials": [_special(each) for each in chart.specials],
-        "legend": [(move, letters[move], names[move]) for move in LETTERS],
+        "legend": [*legend, (Move.SURRENDER, *rescue)] if chart.rescue else legend,
         "example": f"{letters[Move.HIT]}4",
     }
 

@@ -1,6 +1,6 @@
 """The rule set and drill that an address asks for. Only the room's own rule sets can be chosen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from django.http import HttpRequest
@@ -11,7 +11,7 @@ from casino.coach.trainer.drills import Drill, drills_for
 from casino.rules.options import Rules
 
 RuleSets: TypeAlias = Callable[[], Sequence[tuple[int, str, Rules]]]
-MyMistakes: TypeAlias = Callable[[HttpRequest], Sequence[Situation]]
+MyMistakes: TypeAlias = Callable[[HttpRequest], Mapping[Situation, int]]  # With their ids.
 
 
 class NamedRules(NamedTuple):
@@ -31,9 +31,9 @@ class Choice(NamedTuple):
         return f"rules={self.rule_set.pk}&drill={self.drill}"
 
     def title_of(self, rules: Rules) -> str:
-        """A mistake keeps the rules of its round, which staff may have changed since."""
+        """A hand keeps the rules that it was dealt under, which staff may have changed since."""
         titles = (each.title for each in (self.rule_set, *self.offered) if each.rules == rules)
-        return next(titles, gettext("The rules that your table had then"))
+        return next(titles, gettext("The rules as they were when this hand was dealt"))
 
 
 def read_choice(request: HttpRequest, rule_sets: RuleSets) -> Choice:

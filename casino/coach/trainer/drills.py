@@ -58,16 +58,12 @@ def next_hand(
 
 
 def next_mistake(
-    mistakes: Sequence[Situation],
-    missed: Mapping[Situation, int],
-    last: Situation | None,
-    rng: Random,
+    mistakes: Mapping[Situation, int], last: Situation | None, rng: Random
 ) -> Situation | None:
-    """One of the player's real mistakes. `missed` and `last` may be under other rules."""
+    """One of the player's real mistakes, weighted as `missed`. `last` may be under other rules."""
     playable = [each for each in mistakes if each.moves]
     pool = [each for each in playable if not last or each[1:] != last[1:]] or playable
-    owed = {each[1:]: count for each, count in missed.items()}
-    return rng.choices(pool, [1 + owed.get(each[1:], 0) for each in pool])[0] if pool else None
+    return rng.choices(pool, [mistakes[each] for each in pool])[0] if pool else None
 
 
 def _margin(coach: Coach, situation: Situation) -> float:

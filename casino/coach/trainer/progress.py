@@ -1,5 +1,6 @@
 """What the trainer remembers. It all travels signed in the page and a cookie: no user is made."""
 
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
 
 from django.conf import settings
@@ -12,8 +13,8 @@ from casino.rules.options import Rules
 
 COOKIE = "trainer"
 MOST_MISSED = 30
-_OWED_FOR_A_MISS = 2  # Right answers that it takes to work one off.
-_MOST_OWED = 6
+_MOST_PRACTISED = 60  # More than the tables hand over, so none of those is forgotten.
+_OWED_FOR_A_MISS = 2  # Right answers that clear a hand, however often it was missed.
 _QUESTION_SALT = "coach.question"
 _PROGRESS_SALT = "coach.progress"
 
@@ -26,6 +27,8 @@ class Progress:
     owed: dict[str, int] = field(default_factory=dict)  # By hand, the longest unasked first.
     last_hand: str = ""
     last_question: str = ""
+    # As `owed`, by the id of a mistake at a table. Making it again gives it a new id.
+    practised: dict[str, int] = field(default_factory=dict)
 
     def missed(self, rules: Rules) -> dict[Situation, int]:
         return {_read_hand(hand, rules): count for hand, count in self.owed.items()}
@@ -33,8 +36,13 @@ class Progress:
     def last(self, rules: Rules) -> Situation | None:
         return _read_hand(self.last_hand, rules) if self.last_hand else None
 
-    def count(self, question: str, situation: Situation, right: bool) -> None:
-        """An answer that is sent twice counts once."""
+    def unmended(self, mistakes: Mapping[Situation, int]) -> dict[Situation, int]:
+        """Of these mistakes and their ids, those that still owe right answers, and how many."""
+        owed = {s: self.practised.get(str(pk), _OWED_FOR_A_MISS) for s, pk in mistakes.items()}
+        return {situation: count for situation, count in owed.items() if count}
+
+    def count(self, question: str, situation: Situation, right: bool, mistake: int | None) -> None:
+        """`mistake` is the hand's id, if it is one. An answer that is sent twice counts once."""
         mark = question[-12:]
         if mark == self.last_question:
             return
@@ -43,10 +51,19 @@ class Progress:
         self.answered += 1
         self.right += right
         self.streak = self.streak + 1 if right else 0
-        owed = self.owed.pop(hand, 0) + (-1 if right else _OWED_FOR_A_MISS)
-        if owed > 0:
-            self.owed[hand] = min(owed, _MOST_OWED)
+        if owed := _still_owed(self.owed.pop(hand, 0), right):
+            self.owed[hand] = owed
         self.owed = dict(list(self.owed.items())[-MOST_MISSED:])
+        if mistake is not None:
+            before = self.practised.get(str(mistake), _OWED_FOR_A_MISS)
+            self.practised[str(mistake)] = _still_owed(before, right)
+            newest = sorted(self.practised, key=int)[-_MOST_PRACTISED:]
+            self.practised = {pk: self.practised[pk] for pk in newest}
+
+
+def _still_owed(before: int, right: bool) -> int:
+    # A cookie from an earlier release may owe more than a miss does.
+    return max(0, min(before, _OWED_FOR_A_MISS) - 1) if right else _OWED_FOR_A_MISS
 
 
 def read_progress(request: HttpRequest) -> Progress:

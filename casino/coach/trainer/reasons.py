@@ -1,9 +1,9 @@
-"""Why a move is best, in a sentence or two drawn from the coach's numbers."""
+"""Why a move is best, from the coach's numbers for it and for the next best."""
 
 from django.utils.translation import gettext
 
 from casino.base.amounts import percent, show_chips
-from casino.coach.advice import Chances, Coach, best_of
+from casino.coach.advice import Chances, Coach
 from casino.coach.situations import Situation
 from casino.rules import words
 from casino.rules.cards import DECK
@@ -21,48 +21,45 @@ def in_chips(value: float, signed: bool = True) -> str:
 
 def reason(coach: Coach, situation: Situation) -> str:
     values, chances = coach.advise(situation), coach.chances(situation)
-    best = best_of(values)
-    figures = {name: percent(chance) for name, chance in chances._asdict().items()} | {
-        "best": in_chips(values[best]),
-        "next": in_chips(max(value for move, value in values.items() if move is not best)),
+    best, second, *_ = sorted(values, key=values.__getitem__, reverse=True)
+    comparison = gettext(
+        "On a first stake of 100, “%(best)s” averages %(more)s and “%(second)s” %(less)s."
+    ) % {
+        "best": words.move_name(best, situation.doubled),
+        "more": in_chips(values[best]),
+        "second": words.move_name(second, situation.doubled),
+        "less": in_chips(values[second]),
     }
-    if situation.doubled:
-        return _after_double(best) % figures
-    sentences = [_sentence(best, chances, Move.HIT in values) % figures]
-    if best is Move.HIT and chances.bonus >= _BONUS_WORTH_NAMING:
-        sentences += [gettext("Drawing on makes a bonus hand %(bonus)s of the time.") % figures]
-        sentences += _best_card(situation)
-    return " ".join(sentences)
+    sentences = [_prospects(move, situation, chances) for move in (best, second)]
+    if Move.HIT in (best, second) and chances.bonus >= _BONUS_WORTH_NAMING:
+        bonus = gettext("Drawing on makes a bonus hand %(bonus)s of the time.")
+        sentences += [bonus % {"bonus": percent(chances.bonus)}, *_best_card(situation)]
+    return " ".join([*sentences, comparison])
 
 
-def _after_double(best: Move) -> str:
-    if best is Move.STAND:
-        return gettext("Standing wins %(win)s of the time: too often to give up one of two stakes.")
-    return gettext("Standing wins only %(win)s of the time, so save one of your two stakes.")
-
-
-def _sentence(best: Move, chances: Chances, may_hit: bool) -> str:
-    if best is Move.SPLIT:
-        return gettext("As two hands these cards are worth %(best)s; as one, %(next)s at best.")
-    if best is Move.DOUBLE:
-        return gettext(
-            "One card on twice the stake is worth %(best)s, and the next best move %(next)s. "
-            "The dealer busts %(dealer_bust)s of the time."
+def _prospects(move: Move, situation: Situation, chances: Chances) -> str:
+    # Rounded first, so that the three add up.
+    win, push = round(chances.win, 2), round(chances.push, 2)
+    shares = chances._asdict() | {"win": win, "push": push, "lose": abs(1 - win - push)}
+    figures = {name: percent(share) for name, share in shares.items()}
+    if move is Move.STAND:
+        text = gettext("Standing wins %(win)s, pushes %(push)s and loses %(lose)s of the time.")
+    elif move is Move.HIT and chances.bust:
+        text = gettext("A hit busts %(bust)s of the time.")
+    elif move is Move.HIT:
+        text = gettext("A hit cannot bust you.")
+    elif move is Move.DOUBLE:
+        text = gettext(
+            "A double puts twice the stake on one card, "
+            "and the dealer busts %(dealer_bust)s of the time."
         )
-    if best is Move.SURRENDER:
-        return gettext(
-            "Standing wins only %(win)s of the time and a hit busts %(bust)s, "
-            "so playing on loses more than half the stake."
-        )
-    if best is Move.HIT and chances.bust:
-        return gettext("A hit busts %(bust)s of the time, but standing wins only %(win)s.")
-    if best is Move.HIT:
-        return gettext("The next card cannot bust you, and standing wins %(win)s of the time.")
-    if chances.bust and may_hit:
-        return gettext("A hit busts %(bust)s of the time, while standing wins %(win)s.")
-    return gettext(
-        "Standing wins %(win)s of the time and is worth %(best)s; the next best move, %(next)s."
-    )
+    elif move is Move.SPLIT:
+        text = gettext("A split plays two hands, for a stake each.")
+    elif situation.doubled:
+        text = gettext("A rescue always loses one of your two stakes.")
+    else:
+        text = gettext("A surrender always loses half the stake.")
+    return text % figures
 
 
 def _best_card(situation: Situation) -> list[str]:

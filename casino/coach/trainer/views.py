@@ -1,5 +1,6 @@
 """The trainer's two pages. Each answers HTMX with the part that changes."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from random import SystemRandom
 from typing import Any
@@ -45,17 +46,19 @@ def trainer(request: HttpRequest, rule_sets: RuleSets, my_mistakes: MyMistakes) 
     address = f"{request.path}?{choice.query}"
     if situation and move:
         address += "&" + urlencode({"question": question, "move": move})
-    situation = situation or _ask(request, choice, progress, my_mistakes)
+    mistakes = my_mistakes(request) if posted or choice.drill is Drill.MISTAKES else {}
+    situation = situation or _ask(choice, progress, mistakes)
     coach = coach_for(situation.rules if situation else choice.rule_set.rules)
 
     answer = answers.judge(coach, situation, move) if coach and situation and move else None
     if posted and situation and answer:
-        progress.count(question, situation, answer.right)
+        progress.count(question, situation, answer.right, mistakes.get(situation))
     if posted and not _is_partial(request) and not choice.complaints:
-        response: HttpResponse = redirect(address)
+        response: HttpResponse = redirect(f"{address}#coach")
     else:
         context = _exercise(choice, progress, coach, situation)
-        response = _render(request, "trainer", context | {"answer": answer, "address": address})
+        context |= {"answer": answer, "address": address, "had_mistakes": bool(mistakes)}
+        response = _render(request, "trainer", context)
     if posted:
         keep_progress(response, progress)
     return response
@@ -89,14 +92,12 @@ def _read_answer(question: str, move: str, choice: Choice) -> tuple[Situation | 
     return situation, played
 
 
-def _ask(
-    request: HttpRequest, choice: Choice, progress: Progress, my_mistakes: MyMistakes
-) -> Situation | None:
+def _ask(choice: Choice, progress: Progress, mistakes: Mapping[Situation, int]) -> Situation | None:
     """None while calculating, or if there is no mistake to replay."""
     rules = choice.rule_set.rules
     missed, last = progress.missed(rules), progress.last(rules)
     if choice.drill is Drill.MISTAKES:
-        return next_mistake(my_mistakes(request), missed, last, _random)
+        return next_mistake(progress.unmended(mistakes), last, _random)
     coach = coach_for(rules)
     return next_hand(coach, choice.drill, missed, last, _random) if coach else None
 

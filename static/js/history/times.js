@@ -6,7 +6,7 @@ const whole = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: 
 const clock = new Intl.DateTimeFormat(locale, { timeStyle: "medium" });
 
 export function localiseTimes(root) {
-  for (const time of root.querySelectorAll("time[datetime]")) {
+  for (const time of root.querySelectorAll("time[datetime]:not([title])")) {
     const format = time.dataset.show === "clock" ? clock : whole;
     time.title = time.textContent;
     time.textContent = format.format(new Date(time.dateTime));
@@ -14,3 +14,4 @@ export function localiseTimes(root) {
 }
 
 localiseTimes(document.getElementById("main"));
+document.addEventListener("htmx:load", (event) => localiseTimes(event.target));

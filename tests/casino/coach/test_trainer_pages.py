@@ -1,5 +1,6 @@
 import pytest
 from bs4 import BeautifulSoup
+from django.core import signing
 from django.test import Client
 
 from casino.coach import store
@@ -75,6 +76,34 @@ def test_a_miss_shows_its_cost_and_takes_two_right_answers_to_clear(client):
     assert score(read(client.post("/trainer/", {"reset": "score"}, follow=True)))[0] == "0"
 
 
+def test_two_right_answers_clear_a_hand_however_often_it_was_missed(client):
+    moves = ["hit", "hit", "stand", "hit", "stand", "stand"]
+    owed = [score(answer(client, move, number=n))[3] for n, move in enumerate(moves)]
+    assert owed == ["1", "1", "1", "1", "1", "0"]
+
+
+def test_an_earlier_releases_cookie_is_read_and_owes_no_more_than_two(client):
+    earlier = [5, 2, 0, {"001 6D KS QH": 6}, "001 6D KS QH", "mark"]
+    client.cookies[COOKIE] = signing.dumps(earlier, salt="coach.progress", compress=True)
+    assert score(answer(client, "stand", number=5)) == ["6", "50%", "1", "1"]
+    assert score(answer(client, "stand", number=6)) == ["7", "57%", "2", "0"]
+
+
+def test_after_a_double_surrender_is_called_rescue(client):
+    doubled = Situation(Rules(), ("6S", "5H", "5D"), "KC", doubled=True)
+    page = answer(client, "surrender", doubled)
+    assert page.select_one("#verdict h2").text == "Right: Rescue"
+    assert "surrender" not in page.text.lower()
+
+
+def test_the_trainer_and_chart_follow_an_edit_of_the_rule_set(client):
+    assert read(client.get("/trainer/chart/")).select("#rescue-title")
+    RuleSet.objects.filter(name="House rules").update(**CASINO_RULES.as_dict())
+    for path in ("/trainer/", "/trainer/chart/"):
+        assert "House rules · The house edge is 0.79%" in read(client.get(path)).text
+    assert "as they were when this hand was dealt" in answer(client, "stand").text
+
+
 def test_an_answer_sent_twice_counts_once(client):
     fields = {"question": write_question(TWENTY, 0), "move": " Stand "}
     for _ in range(2):
@@ -148,9 +177,12 @@ def test_a_rule_sets_name_stays_text(client):
 def test_every_cell_of_the_chart_is_named_and_lettered(client):
     cells = read(client.get("/trainer/chart/")).select(".strategy td")
     letters = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "U"}
+    letters["rescue"] = "R"
     assert len(cells) > 250
     for cell in cells:
         [move] = cell["class"]
+        if move == "surrender" and cell.find_parent(class_="rescue-grid"):
+            move = "rescue"
         assert cell.b.text.rstrip("*") == letters[move]
         assert cell.select_one(".sr-only").text.lower().startswith(move)
 
@@ -166,3 +198,24 @@ def test_my_real_mistakes_are_replayed_under_their_own_rules(client, visitor, st
     page = read(ann.client.get("/trainer/?drill=mistakes"))
     assert faces(page) == ["9H", "back", "6S", "5D"]
     assert page.select_one(".edge bdi").text == "Casino rules"
+
+
+def test_my_mistakes_end_when_each_is_right_twice_and_start_again_with_a_new_one(visitor, stack):
+    ann, mistake = visitor().sit(), Situation(Rules(), ("6S", "5D"), "6H")
+
+    def stand_on_eleven():
+        stack("6S 6H 5D KC 9S")
+        ann.bet().do("stand")
+        grade_rounds()
+
+    def drill():
+        return read(ann.client.get("/trainer/?drill=mistakes"))
+
+    stand_on_eleven()
+    for number, move in enumerate(["stand", "stand", "double", "double"]):
+        assert faces(drill()) == ["6H", "back", "6S", "5D"]
+        answer(ann.client, move, mistake, number)
+    assert not faces(drill())
+    assert "put all your recent mistakes right" in drill().text
+    stand_on_eleven()
+    assert faces(drill()) == ["6H", "back", "6S", "5D"]

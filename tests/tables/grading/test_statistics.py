@@ -19,6 +19,7 @@ def test_the_figures_of_a_few_rounds(visitor, stack, coach):
         stack(cards)
         ann.bet(stake).do(*moves)
     assert "still grading" in page(ann.client, "/statistics/").text
+    assert ann.client.get("/statistics/", headers={"HX-Request": "true"}).status_code == 204
     grade_rounds()
     mine = page(ann.client, "/statistics/")
     assert "still grading" not in mine.text
