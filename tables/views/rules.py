@@ -1,54 +1,103 @@
-"""How to play: by the default rules, or by one table's own."""
+"""How to play: by the room's first rule set, or by one table's own."""
+
+from functools import lru_cache
+from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from casino.base.rows import Select
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_PAYS, PAYS, Outcome
 from casino.rules.words import odds
+from tables.felt.frames import with_token
 from tables.lobby.listing import edge_of
 from tables.models import RuleSet, Table
+from tables.models.rule_sets import HOUSE
 from tables.models.tables import Terms
+from tables.play import deadlines, seating
 from tables.views import examples
+from tables.views.visitors import shared_by_visitors
+
+_FIRST_RULE_SET = Select([RuleSet], "FROM tables_ruleset ORDER BY tables_ruleset.id LIMIT 1")
+_PUBLIC_TABLES = Select(
+    [Table],
+    """FROM tables_table WHERE tables_table.private = %s AND tables_table.status <> %s
+    ORDER BY tables_table.id LIMIT 24""",
+)
+_USUAL_TERMS = Table().terms
+
+
+class OwnTable(NamedTuple):
+    slug: str
+    private: bool
+    solo: bool
+    rule_set_id: int
+
+
+class Lesson(NamedTuple):
+    """All that the page's body depends on. It is cached by this value, so an edit shows at once."""
+
+    title: str
+    rules: Rules
+    edge: float | None
+    terms: Terms
+    table: OwnTable | None = None
+    tables: tuple[tuple[str, str], ...] = ()  # The slug and name of each that has its own page.
+
+
+def _usual_lesson() -> Lesson:
+    [[rule_set]] = _FIRST_RULE_SET() or [[RuleSet(name=HOUSE)]]
+    tables = tuple((each.slug, each.name) for (each,) in _PUBLIC_TABLES(False, Table.Status.CLOSED))
+    taught = rule_set.rules
+    return Lesson(rule_set.title, taught, edge_of(taught), _USUAL_TERMS, tables=tables)
 
 
 @require_safe
+@shared_by_visitors(stamp=_usual_lesson)
 def rules(request: HttpRequest) -> HttpResponse:
-    return _rules_page(request, Rules(), Table().terms, None)
+    return _rules_page(request, _usual_lesson())
 
 
 @require_safe
 def table_rules(request: HttpRequest, slug: str) -> HttpResponse:
     table = get_object_or_404(Table.objects.select_related("round", "rule_set"), slug=slug)
-    if table.round is None:
-        return _rules_page(request, table.rule_set.rules, table.terms, table)
-    # The round's copy, so that the page agrees with the felt while a change waits its turn.
-    return _rules_page(
-        request, Rules.from_dict(table.round.rules), Terms(**table.round.terms), table
-    )
+    taught, terms = table.rule_set.rules, table.terms
+    if table.round:
+        # The round's copy, so that the page agrees with the felt while a change waits its turn.
+        taught, terms = Rules.from_dict(table.round.rules), Terms(**table.round.terms)
+    own = OwnTable(table.slug, table.private, table.solo, table.rule_set_id)
+    return _rules_page(request, Lesson(table.public_title, taught, edge_of(taught), terms, own))
 
 
-def _rules_page(
-    request: HttpRequest, rules: Rules, terms: Terms, table: Table | None
-) -> HttpResponse:
-    public = Table.objects.public()
-    context = {
-        "rules": rules,
-        "terms": terms,
+def _rules_page(request: HttpRequest, lesson: Lesson) -> HttpResponse:
+    body = with_token(_body(lesson, get_language()), get_token(request))
+    return render(request, "rules/rules.html", {"lesson": lesson, "body": body})
+
+
+@lru_cache(maxsize=64)
+def _body(lesson: Lesson, language: str) -> str:
+    terms = lesson.terms
+    context = lesson._asdict() | {
         "lone_seconds": max(terms.lone_seconds, terms.decision_seconds),
         "lone_minutes": terms.lone_seconds // 60,
-        "table": table,
-        "tables": () if table else public.order_by("pk").values("slug", "name")[:24],
-        "edge": edge_of(rules),
-        "examples": examples.examples(rules),
+        "shortest_wait": min(deadlines.SHORTEST_WAIT.seconds, terms.betting_seconds),
+        "idle_minutes": deadlines.IDLE_SEAT.seconds // 60,
+        "sitting_out_minutes": deadlines.SITTING_OUT.seconds // 60,
+        "most_missed": seating.MOST_MISSED,
+        "most_seats": seating.MOST_SEATS,
+        "examples": examples.examples(lesson.rules),
         "stake": examples.STAKE,
         "bonuses": examples.bonus_rows(),
         "blackjack_odds": odds(PAYS[Outcome.BLACKJACK]),
         "win_odds": odds(PAYS[Outcome.WIN]),
         "insurance_odds": odds(INSURANCE_PAYS),
     }
-    return render(request, "rules/rules.html", context)
+    return render_to_string("rules/lesson.html", context)
 
 
 def rule_sets() -> list[tuple[int, str, Rules]]:
