@@ -1,6 +1,7 @@
 """My rounds and my statement, whole, as CSV."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_safe
 from casino.base.spreadsheets import Row, csv_response, in_chips
 from casino.ledger.models import Transfer
 from casino.rules.payouts import Bonus, Outcome
-from casino.rules.words import BONUSES, OUTCOMES
+from casino.rules.words import BONUSES, outcome_name
 from tables.history.lists import my_bets, my_transfers, rounds_named
 from tables.history.paging import batches
 from tables.models import Bet, Round, Table
@@ -57,7 +58,7 @@ def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
         named=True,
     )
     void, bonuses = str(Round.Status.VOID.label), {k: str(v) for k, v in BONUSES.items()}
-    outcomes = {outcome: str(name) for outcome, name in OUTCOMES.items()}
+    outcome = cache(outcome_name)  # Translated once for each download.
     for batch in batches(rows):
         tables = Table.objects.in_bulk({bet.round__table_id for bet in batch})
         for bet in batch:
@@ -66,7 +67,7 @@ def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
             endings = (
                 bonuses[Bonus(hand["bonus"])]
                 if hand["bonus"]
-                else outcomes[Outcome(hand["outcome"])]
+                else outcome(Outcome(hand["outcome"]), hand["stake"] > bet.stake)
                 for hand in hands
             )
             yield (

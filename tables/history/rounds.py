@@ -16,13 +16,20 @@ from casino.coach.verdicts import Verdict, verdicts
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.record import BadRecord, Json, replay
+from casino.rules.words import move_name
 from tables.felt.frames import render_felt
-from tables.felt.scene import Felt, Hint, Place
+from tables.felt.scene import Felt, Place
 from tables.history.paging import number_in
 from tables.history.steps import Step, caption, steps_of
 from tables.models import Bet, Round
 
 _FINISHED = Round.objects.exclude(finished_at=None)
+
+
+class Worth(NamedTuple):
+    move: str
+    amount: int
+    best: bool
 
 
 class Decision(NamedTuple):
@@ -31,7 +38,9 @@ class Decision(NamedTuple):
     entry: Json
     at: datetime | None
     verdict: Verdict | None  # None while the coach is calculating.
-    worths: list[Hint]
+    worths: list[Worth]
+    played: str
+    best: str
 
 
 class ReplayFrame(NamedTuple):
@@ -53,7 +62,7 @@ def round_page(request: HttpRequest, round_id: UUID) -> HttpResponse:
     round_ = get_object_or_404(_FINISHED.select_related("table"), pk=round_id)
     context: dict[str, Any] = {
         "round": round_,
-        "title": round_.table.title,
+        "title": round_.table.public_title,
         # A private table's address is its key, so the page gets no more of it than its title.
         "slug": "" if round_.table.private else round_.table.slug,
         "address": request.build_absolute_uri(request.path),
@@ -69,6 +78,7 @@ def round_page(request: HttpRequest, round_id: UUID) -> HttpResponse:
     context |= {
         "frames": frames,
         "frame": frames[_first_shown(request, len(frames), decisions) - 1],
+        "calculating": any(decision.verdict is None for decision in decisions),
         "decisions": decisions,
         "places": steps[-1].spread.places if round_.result else (),
     }
@@ -109,13 +119,18 @@ def _decisions(round_: Round, steps: list[Step]) -> list[Decision]:
         place = next(place for place in step.spread.places if place.number == step.seat)
         at = datetime.fromisoformat(entry["at"]) if "at" in entry else None
         worths = _worths(verdict, place.stake) if verdict else []
-        decisions.append(Decision(number, place.name, entry, at, verdict, worths))
+        played = move_name(Move(entry["move"]), doubled=step.event == "rescue")
+        best = next((worth.move for worth in worths if worth.best), "")
+        decisions.append(Decision(number, place.name, entry, at, verdict, worths, played, best))
     return decisions
 
 
-def _worths(verdict: Verdict, stake: int) -> list[Hint]:
+def _worths(verdict: Verdict, stake: int) -> list[Worth]:
     ranked: list[Move] = sorted(verdict.values, key=verdict.values.__getitem__, reverse=True)
-    return [Hint(m, round(verdict.values[m] * stake), m is verdict.best) for m in ranked]
+    return [
+        Worth(move_name(m, verdict.doubled), round(verdict.values[m] * stake), m is verdict.best)
+        for m in ranked
+    ]
 
 
 def _frames(round_: Round, steps: list[Step], decisions: list[Decision]) -> list[ReplayFrame]:

@@ -30,6 +30,7 @@ _CAPTIONS = {
     "stand": gettext_lazy("%(name)s stands."),
     "split": gettext_lazy("%(name)s splits."),
     "surrender": gettext_lazy("%(name)s surrenders."),
+    "rescue": gettext_lazy("%(name)s rescues the hand, and gets one of two stakes back."),
     "reveal": gettext_lazy("The dealer turns over the %(card)s."),
     "draw": gettext_lazy("The dealer draws the %(card)s."),
     "result": gettext_lazy("The round is settled."),
@@ -38,8 +39,7 @@ _CAPTIONS = {
 
 
 class Step(NamedTuple):
-    # What happened: bets, card, upcard, hole, reveal, draw, result, void, or a move's name.
-    event: str
+    event: str  # One of the captions' keys.
     phase: Phase
     spread: Spread
     seat: int = 0
@@ -106,7 +106,8 @@ def _move(empty: Spread, before: Game, after: Game, seat: int, move: Move) -> It
 
     reached = range(first, first + seconds)
     card = box.hands[index].cards[-1] if draws else ""
-    yield Step(move, Phase.HANDS, showing(index, reached), seat, card)
+    event = "rescue" if move is Move.SURRENDER and before.hand.doubled else move
+    yield Step(event, Phase.HANDS, showing(index, reached), seat, card)
     for done, hand in enumerate(reached, 1):
         spread = showing(hand, reached[done:])
         yield Step("card", Phase.HANDS, spread, seat, box.hands[hand].cards[1])
@@ -119,7 +120,7 @@ def _count(box: Box) -> int:
 def caption(step: Step) -> SafeString:
     name = next((place.name for place in step.spread.places if place.number == step.seat), "")
     values = {
-        "name": format_html("<bdi>{}</bdi>", name),
+        "name": format_html('<bdi translate="no">{}</bdi>', name),
         "card": escape(card_name(step.card)) if step.card else "",
     }
     return mark_safe(escape(_CAPTIONS[step.event]) % values)

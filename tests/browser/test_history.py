@@ -3,6 +3,7 @@ import re
 import time
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from tests.browser.playing import PHONE, Neighbour, bet, button, online, press, sit, table_url
@@ -66,11 +67,6 @@ def test_from_the_table_to_my_history_and_statistics(server, person, accessible)
     assert "6S 5D" in download.value.path().read_text()
 
     page.goto(f"{server.url}/statistics/")
-    for _ in range(60):
-        if page.locator(".plot").count():
-            break
-        page.wait_for_timeout(250)
-        page.reload()
     expect(page.locator(".sum-up .result dd")).to_have_text("+10")
     page.get_by_role("link", name="You chose: Stand").click()
     expect(page.locator("#caption")).to_contain_text("Best: Double")
@@ -121,7 +117,40 @@ def test_stepping_by_button_key_slider_and_timer(round_url, person):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Copy").click()
     expect(page.locator("#copied")).to_have_text("The link is copied.")
-    assert page.evaluate("navigator.clipboard.readText()") == round_url
+    assert page.evaluate("navigator.clipboard.readText()") == f"{round_url}?step={paused_at}"
+
+
+def test_the_step_goes_with_the_link_and_the_language(round_url, person):
+    page = person(f"{round_url}?move=2")
+    page.get_by_role("slider").fill("6")
+    expect(page.locator("#share")).to_have_value(f"{round_url}?step=6")
+    expect(page).to_have_url(f"{round_url}?step=6")
+    page.get_by_role("button", name="Dansk").click()
+    expect(page.locator("html")).to_have_attribute("lang", "da")
+    expect_step(page, 6)
+    expect(page.locator("#share")).to_have_value(f"{round_url}?step=6")
+
+
+def test_statistics_and_the_rules_fill_in_when_the_coach_is_ready(server, person):
+    server.shell(
+        "from tables.live.changes import refresh\n"
+        "RuleSet.objects.update(decks=6)\n"
+        "refresh('madrid')"
+    )
+    # The coach calculates under this lock, so it cannot be ready too soon.
+    with FileLock(server.folder / "coach" / "lock"):
+        page = sit(online(person(table_url(server))))
+        server.stack("KS 9H QD 9C")
+        press(bet(page), "stand")
+        expect(button(page, "bet")).to_be_visible()
+        page.goto(f"{server.url}/statistics/")
+        expect(page.get_by_text("still grading")).to_be_visible()
+        rules = person(f"{server.url}/rules/")
+        expect(rules.locator("#edge")).to_have_text("calculating…")
+    expect(rules.locator("#edge")).to_contain_text("%", timeout=120_000)
+    expect(page.locator(".sum-up .result dd")).to_have_text("+10")
+    expect(page.get_by_text("still grading")).to_have_count(0)
+    assert "UTC" not in page.locator("main time").text_content()
 
 
 def test_stepping_with_no_script(round_url, person):

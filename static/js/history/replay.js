@@ -5,6 +5,7 @@ import { showFelt } from "../felt/show.js";
 
 const CARD_MS = 800;
 const DECISION_MS = 1800;
+const ADDRESS_MS = 120;
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
 const $ = (id) => document.getElementById(id);
 
@@ -14,6 +15,7 @@ export function startReplay(replay, frames) {
   const isDecision = (number) => decisions().some((each) => Number(each.dataset.step) === number);
   let step = Number(replay.dataset.step);
   let timer = null;
+  let addressTimer = null;
 
   const targets = () => ({
     first: 1,
@@ -33,6 +35,16 @@ export function startReplay(replay, frames) {
     }
   }
 
+  /** The step goes wherever the page's address does: the bar, the link to share, the language form. */
+  function keepAddress() {
+    const path = location.pathname + (step < frames.length ? `?step=${step}` : "");
+    $("share").value = location.origin + path;
+    document.querySelector('.languages [name="next"]').value = path;
+    // Safari throws if the address changes as often as a dragged slider would change it.
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", path), ADDRESS_MS);
+  }
+
   function show(number) {
     if (number === step) return;
     const [felt, caption] = document.importNode(frames[number - 1], true).children;
@@ -45,6 +57,7 @@ export function startReplay(replay, frames) {
     morph($("caption"), caption);
     step = number;
     mark();
+    keepAddress();
   }
 
   function pause() {

@@ -13,7 +13,7 @@ const calculating = (page) => page.querySelector("#decisions[data-calculating]")
 
 /** Asks for the page again, less and less often, until the coach's verdicts are in it. */
 async function awaitVerdicts(takeFrames) {
-  for (let seconds = 1; seconds < 200 && calculating(document); seconds *= 1.5) {
+  for (let seconds = 1; calculating(document); seconds = Math.min(seconds * 1.5, 10)) {
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     const page = parse(await fetch(location.pathname).then((answer) => answer.text()).catch(() => ""));
     const decisions = page.getElementById("decisions");

@@ -80,8 +80,56 @@ def test_no_one_sees_anothers_history(ann, visitor, client):
     assert not page(bob.client, "/history/").select("tbody")
     assert len(cells(bob.client, "/statement.csv")) == 1
     for path in ("/history/", "/statement/", "/statistics/"):
-        assert "Nothing here yet" in page(client, path).text
+        signed_out = page(client, path)
+        assert "You are not signed in" in signed_out.text
+        assert signed_out.select_one(".empty a")["href"] == f"/account/sign-in/?next={path}"
+    assert "Nothing here yet" in page(bob.client, "/history/").text
     assert cells(client, "/history.csv") == cells(client, "/statement.csv") == []
+
+
+def test_giving_up_after_a_double_is_a_rescue_everywhere(visitor, stack, coach):
+    ann = visitor().sit()
+    stack("6S 6H 5D KC 9S")
+    ann.bet().do("double", "surrender")
+    grade_rounds()
+    mine = page(ann.client, "/history/")
+    assert texts(mine, "tbody .badge")[0] == "20 Rescued ×2"
+    assert cells(ann.client, "/history.csv")[0][6] == "Rescued"
+    assert texts(page(ann.client, "/statistics/"), ".decisions a") == ["You chose: Rescue"]
+    replay = page(ann.client, mine.select_one("tbody a")["href"] + "?move=2")
+    assert "rescues the hand" in texts(replay, ".transport #caption")[0]
+    assert texts(replay, ".decisions a")[1].endswith(": Rescue")
+    assert texts(replay, ".worths span")[-1] == "Rescue −10"
+    assert texts(replay, ".results .badge") == ["20 Rescued ×2"]
+
+
+def test_a_blackjack_is_called_one(visitor, stack, client):
+    ann = visitor().sit()
+    stack("AS KH QD AC")
+    ann.bet()
+    for listed in (page(ann.client, "/history/"), page(client, "/tables/madrid/rounds/")):
+        assert texts(listed, "tbody :is(.badge, .muted)") == ["Blackjack"] * 2
+    replay = ann.client.get(listed.select_one("tbody a")["href"])
+    assert "soft 21" not in replay.text.lower()
+
+
+def test_a_solo_round_is_my_own_only_in_my_history(visitor, stack, client):
+    rules = RuleSet.objects.first()
+    open_table(slug="mine", name="mine", private=True, seat_count=1, rule_set=rules)
+    stack("KS 9H QD 9C")
+    link = page(visitor("mine").sit().bet().do("stand").client, "/history/").select_one("tbody a")
+    assert link.text.strip() == "Your own table, round 1"
+    for path in (link["href"], "/tables/mine/rounds/", "/tables/mine/rules/"):
+        shared = page(client, path).text
+        assert "Table for one" in shared
+        assert "your own table" not in shared.lower()
+
+
+def test_names_are_kept_from_a_browsers_translator(ann):
+    replay = page(ann.client, "/history/").select_one("tbody a")["href"]
+    for path in ("/history/", "/statement/", "/tables/madrid/rounds/", "/rules/", replay):
+        names = page(ann.client, path).select("main bdi:not(#felt *, template *)")
+        assert {name.get("translate") for name in names} == {"no"}, path
 
 
 def test_watchers_see_a_tables_rounds_without_gaps(ann, client):
