@@ -36,6 +36,9 @@ coach.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
 });
 
+// The question before clearing the score opens at the foot of the page.
+coach.addEventListener("toggle", ({ target }) => target.scrollIntoView({ block: "nearest" }), { capture: true });
+
 coach.addEventListener("htmx:afterSettle", () => {
   swappedAt = performance.now();
   const waysOn = coach.querySelector(".answer form") ?? coach.querySelector(".moves");

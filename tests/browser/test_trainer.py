@@ -132,7 +132,7 @@ def test_clearing_my_score_asks_first(shared_server, person, accessible):
     page = person(f"{shared_server.url}/trainer/")
     page.get_by_role("button", name="Stand").click()
     page.get_by_text("Clear my score").click()
-    expect(page.get_by_text("This cannot be undone")).to_be_visible()
+    expect(page.get_by_text("This cannot be undone")).to_be_in_viewport()
     expect(page.locator("#answered")).to_have_text("1")
     accessible(page)
     page.get_by_role("button", name="Yes, clear it").click()
