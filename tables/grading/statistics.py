@@ -70,6 +70,9 @@ def recent_mistakes(request: HttpRequest) -> dict[Situation, int]:
         "pk", "round__rules", "cards", "upcard", "split", "doubled", "hands"
     )
     latest: dict[Situation, int] = {}
-    for pk, rules, cards, *rest in rows[:RECENT_MISTAKES]:
-        latest.setdefault(Situation(Rules.from_dict(rules), tuple(cards.split()), *rest), pk)
+    for pk, rules, cards, upcard, split, doubled, hands in rows[:RECENT_MISTAKES]:
+        hand = tuple(cards.split())
+        latest.setdefault(
+            Situation(Rules.from_dict(rules), hand, upcard, split, doubled, hands), pk
+        )
     return latest
