@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +24,11 @@ class Threads:
         self._executor = ThreadPoolExecutor(count, name)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        call = DatabaseSyncToAsync(job, thread_sensitive=False, executor=self._executor)
-        return await call(*args, **kwargs)
+        def with_a_sound_connection() -> T:
+            close_old_connections()
+            return job(*args, **kwargs)
+
+        return await asyncio.wrap_future(self._executor.submit(with_a_sound_connection))
 
 
 @contextmanager

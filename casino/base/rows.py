@@ -5,13 +5,16 @@ The ORM compiles a query afresh each time, which was over half of what a move co
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import BooleanField, DateTimeField, Field, Model
+from django.db.models import BooleanField, CharField, DateTimeField, Field, IntegerField, Model
 from django.db.models.base import ModelState
+
+_Statement = tuple[str, list["Field[Any, Any]"]]  # And the fields that are its parameters.
+_PLAIN = (BooleanField, CharField, IntegerField)
 
 
 class Select:
@@ -100,31 +103,49 @@ def attach(row: Model, **related: Model | None) -> None:
 
 def update(row: Model, names: Iterable[str]) -> None:
     """Save the named fields of a stored row."""
-    meta, database = row._meta, connections[DEFAULT_DB_ALIAS]
-    fields: list[Field[Any, Any]] = [meta.get_field(name) for name in names]  # type: ignore[misc]
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    values = [f.get_db_prep_save(getattr(row, f.attname), database) for f in (*fields, meta.pk)]
-    with database.cursor() as cursor:
-        cursor.execute(
-            f'UPDATE "{meta.db_table}" SET {changes} WHERE "{meta.pk.column}" = %s', values
-        )
+    _write(row, *_update_of(type(row), tuple(names)))
 
 
 def insert(row: Model) -> None:
     """Store a new row whose fields are all set, and give it its id."""
-    meta, database = row._meta, connections[DEFAULT_DB_ALIAS]
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    values = [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields]
-    with database.cursor() as cursor:
-        cursor.execute(
-            f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({", ".join(["%s"] * len(fields))}) '
-            f'RETURNING "{meta.pk.column}"',
-            values,
-        )
-        [(key,)] = cursor.fetchall()
+    [(key,)] = _write(row, *_insert_of(type(row)))
     row.pk = row.pk or key
     row._state.db, row._state.adding = DEFAULT_DB_ALIAS, False
+
+
+@cache
+def _update_of(model: type[Model], names: tuple[str, ...]) -> _Statement:
+    meta = model._meta
+    fields: list[Any] = [meta.get_field(name) for name in names]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{meta.db_table}" SET {changes} WHERE "{meta.pk.column}" = %s'
+    return sql, [*fields, meta.pk]
+
+
+@cache
+def _insert_of(model: type[Model]) -> _Statement:
+    meta = model._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({places})'
+    return f'{sql} RETURNING "{meta.pk.column}"', fields
+
+
+def _write(row: Model, sql: str, fields: list["Field[Any, Any]"]) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    values = [_stored(getattr(row, field.attname), field, database) for field in fields]
+    with database.cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _stored(value: Any, field: "Field[Any, Any]", database: BaseDatabaseWrapper) -> Any:
+    """Django's own way takes eight calls for each value, and most need none."""
+    if type(value) in (int, bool, str) and isinstance(field, _PLAIN):
+        return value
+    if isinstance(value, datetime):
+        return database.ops.adapt_datetimefield_value(value)
+    return field.get_db_prep_save(value, database)
 
 
 def delete(row: Model) -> None:

@@ -25,7 +25,7 @@ _RENEW_SECONDS = 3600
 def guest_for(request: HttpRequest) -> Player:
     """The new guest of this browser, which until now is known only by its CSRF cookie."""
     get_token(request)  # Makes the cookie, where a test client has skipped the CSRF check.
-    browser = _browser(request)
+    browser = browser_of(request)
     twins = Player.objects.filter(browser=browser)
     for digits in (2, 2, 3, 4, 5, 6, 7, 8):
         if twin := twins.first():
@@ -58,11 +58,11 @@ def _forget_browser(request: HttpRequest, **kwargs: Any) -> None:
     """Or whoever sat down next at this browser would be taken for its last guest."""
     if "CSRF_COOKIE" in request.META:
         with transaction.atomic():
-            Player.objects.filter(browser=_browser(request)).update(browser=None)
+            Player.objects.filter(browser=browser_of(request)).update(browser=None)
 
 
-def _browser(request: HttpRequest) -> str:
-    return hashlib.sha256(request.META["CSRF_COOKIE"].encode()).hexdigest()
+def browser_of(request: HttpRequest) -> str:
+    return hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
 
 
 def renew_cookie(request: HttpRequest) -> None:

@@ -1,7 +1,7 @@
 """A rule set: the options that a table may vary."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -53,7 +53,7 @@ class Rules:
         return cls(**options)
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"tie_at_21": self.tie_at_21.value}
+        return {key: getattr(self, key) for key in CHOICES} | {"tie_at_21": self.tie_at_21.value}
 
 
 def _choice(key: str, value: object) -> Any:

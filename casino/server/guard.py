@@ -121,7 +121,9 @@ def _form_again(request: HttpRequest, seconds: float) -> str:
     fields = parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True)
     with translation.override(translation.get_language_from_request(request)):
         # A password is never written into a page.
-        if len(fields) > _MOST_FIELDS or any("password" in name for name, _ in fields):
+        if len(fields) > _MOST_FIELDS or any(
+            value and "password" in name for name, value in fields
+        ):
             fields = []
         context = {"fields": fields, "seconds": str(seconds)}
         return render_to_string("try_again.html", context)

@@ -17,7 +17,7 @@ _TABLE = re.compile(r"/tables/([-\w]+)/(act/)?")
 _MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join(Move).encode())
 _BET = re.compile(rb"(?i)(^|&)intent=bet(&|$)")
 _SIT = re.compile(rb"(?i)(^|&)(intent=sit(&|$)|seat=\d)")
-_PASSWORD = re.compile(rb'password\d?["=]')
+_PASSWORD = re.compile(rb'password\d?("|=[^&])')
 _PLAYERS_REMEMBERED = 20_000
 
 

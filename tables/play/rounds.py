@@ -31,7 +31,7 @@ def open_next(state: TableState) -> None:
         table=table,
         number=last.number + 1 if last else 1,
         format=FORMAT,
-        rules=table.rule_set.rules.as_dict(),
+        rules=state.next_rules.as_dict(),
         terms=table.terms._asdict(),
         commitment=commitment_of(seed),
         opened_at=state.now,
@@ -46,7 +46,7 @@ def open_next(state: TableState) -> None:
 def apply_settings(state: TableState) -> None:
     """A round that no one has bet on is still the next round, so staff's changes apply to it."""
     table = state.table
-    state.change(state.round, rules=table.rule_set.rules.as_dict(), terms=table.terms._asdict())
+    state.change(state.round, rules=state.next_rules.as_dict(), terms=table.terms._asdict())
     state.forget("rules")
 
 

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 from enum import StrEnum
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, cast
 
 from django.db import models
 from django.utils import timezone
@@ -16,7 +16,7 @@ from casino.rules.game import Bet, Game, Stage, deal
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import ShuffledShoe, message_of
-from tables.models import LiveSeed, Room, Round, Seat, Table
+from tables.models import LiveSeed, Room, Round, RuleSet, Seat, Table
 from tables.models.tables import Terms
 from tables.play.refusals import Refused
 
@@ -46,11 +46,17 @@ _SEATS = rows.Select(
 _ROUND = rows.Select(
     [Round], "FROM tables_round WHERE tables_round.table_id = %s AND tables_round.number = %s"
 )
+_RULE_SET = rows.Select([RuleSet], "FROM tables_ruleset WHERE tables_ruleset.id = %s")
 _PHASES = {
     Stage.INSURANCE: Phase.INSURANCE,
     Stage.HANDS: Phase.HANDS,
     Stage.OVER: Phase.DEALER,
 }
+
+
+@lru_cache(maxsize=256)
+def _rules_of(*options: tuple[str, object]) -> Rules:
+    return Rules.from_dict(dict(options))
 
 
 class TableState:
@@ -88,7 +94,7 @@ class TableState:
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules.from_dict(self.round.rules)
+        return _rules_of(*self.round.rules.items())
 
     @cached_property
     def game(self) -> Game:
@@ -99,6 +105,12 @@ class TableState:
         for entry in self.round.moves:
             game = game.play(entry["seat"], Move(entry["move"]))
         return game
+
+    @cached_property
+    def next_rules(self) -> Rules:
+        """As staff have them now. A round keeps those that its first bet was made under."""
+        [[rule_set]] = _RULE_SET(self.table.rule_set_id)
+        return cast(Rules, rule_set.rules)
 
     @cached_property
     def last_round(self) -> Round | None:

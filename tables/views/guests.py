@@ -1,6 +1,5 @@
 """Letting a visitor act as a player."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,7 +33,7 @@ def as_player(request: HttpRequest) -> Iterator[Player]:
 def refuse_if_no_seat(request: HttpRequest, slug: str, number: int | None) -> None:
     """Before any lock is taken or guest made, so that a crowd at a full table costs no write."""
     state = read_table(slug)
-    browser = hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
+    browser = accounts.browser_of(request)
     # A guest who pressed twice is known only by their browser.
     if not any(s.player_id == request.user.pk or s.player.browser == browser for s in state.people):
         seating.seat_for(state, number)

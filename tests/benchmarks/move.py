@@ -53,24 +53,40 @@ async def moves(server, crowd, seats, random):
     return answers, costs
 
 
-async def seven_seats(server):
-    crowd, seats, server.actions = Crowd(server.port, "madrid"), [], 0
-    for seat in range(1, 8):
-        player = await Player(server.port, "madrid").sit(seat)
+async def seated(server, slug, players):
+    """With three watchers."""
+    crowd, seats = Crowd(server.port, slug), []
+    for seat in range(1, players + 1):
+        player = await Player(server.port, slug).sit(seat)
         seats.append((player, await crowd.admit(player.browser.cookies)))
-    await crowd.grow(10)
+    await crowd.grow(players + 3)
     await crowd.expect(player.page.version)
     return server, crowd, seats, Random(1)
+
+
+async def whole_rounds(server, release, slug, players, batches):
+    """The CPU for each action, with all that the table does by itself, today and as released."""
+    tables = [await seated(each, slug, players) for each in (server, release)]
+    figures = []
+    for _ in range(batches + 1):
+        for table in tables:
+            await moves(*table)
+        figures.append([(cpu_seconds(each.process), each.actions) for each in (server, release)])
+    return [
+        (end - start) / (actions - before) * 1000
+        for (start, before), (end, actions) in zip(figures[0], figures[-1], strict=True)
+    ]
 
 
 async def main():
     answers, costs, released, empty = [], [], [], []
     with (
-        room(CASINO_DEALER_PAUSE="0.05") as server,
-        room(CASINO_DEALER_PAUSE="0.05", program=installed(RELEASES[-1])) as release,
+        room(2, CASINO_DEALER_PAUSE="0.05") as server,
+        room(2, CASINO_DEALER_PAUSE="0.05", program=installed(RELEASES[-1])) as release,
         baseline("empty-view") as process,
     ):
-        ours, theirs = await seven_seats(server), await seven_seats(release)
+        server.actions = release.actions = 0
+        ours, theirs = await seated(server, "madrid", 7), await seated(release, "madrid", 7)
         browser = stranger(process.port)
         # By turns, so that all meet the same machine; the first batch only warms them up.
         for batch in range(BATCHES + 1):
@@ -80,12 +96,10 @@ async def main():
             if batch:
                 answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
                 released += their_cpu
-            else:
-                starts = [(cpu_seconds(each.process), each.actions) for each in (server, release)]
-        whole, whole_before = (
-            (cpu_seconds(each.process) - cpu) / (each.actions - actions) * 1000
-            for each, (cpu, actions) in zip((server, release), starts, strict=True)
-        )
+        wholes = {
+            "five seats": await whole_rounds(server, release, "t0", 5, 15),
+            "one seat": await whole_rounds(server, release, "t1", 1, 8),
+        }
     cost, before, answer = mean(costs) * 1000, mean(released) * 1000, median(answers) * 1000
     paced, hot = (mean(each) * 1000 for each in zip(*empty, strict=True))
     report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
@@ -97,10 +111,11 @@ async def main():
     figure = f"{hot:.2f} ms: {cost / hot:.1f}x"
     report("Beside that view called with no pause", figure, "within 6x", cost <= 6 * hot)
     report("A move's answer, median", f"{answer:.1f} ms", "under 25 ms", answer < 25)
-    figure = f"{whole:.2f} ms: {whole / paced:.1f}x the empty view"
-    report("Server CPU for each action of whole rounds, from bets to grading", figure)
-    figure = f"{whole_before:.2f} ms: {whole / whole_before:.2f}x"
-    report("Beside the last release", figure, "a third less", whole <= whole_before * 2 / 3)
+    for seats, (whole, before) in wholes.items():
+        figure = f"{whole:.2f} ms: {whole / paced:.1f}x the empty view"
+        report(f"Server CPU for each action of whole rounds at {seats}, grading included", figure)
+        figure = f"{before:.2f} ms: {whole / before:.2f}x"
+        report("Beside the last release", figure, "a third less", whole <= before * 2 / 3)
 
 
 if __name__ == "__main__":

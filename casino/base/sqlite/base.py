@@ -27,6 +27,14 @@ class _Errors(DatabaseErrorWrapper):
         super().__exit__(kind, error, traceback)
 
 
+class _Cursor(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        # Django's takes a regular expression, which costs more than running a short query.
+        if param_names is None and "%%" not in query:
+            return query.replace("%s", "?")
+        return str(super().convert_query(query, param_names=param_names))  # type: ignore[misc]
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _writing = False
 
@@ -37,6 +45,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: Any) -> Any:
         open_folder(Path(self.settings_dict["NAME"]).parent)
         return super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: Any = None) -> Any:
+        return self.connection.cursor(factory=_Cursor)
 
     def _start_transaction_under_autocommit(self) -> None:
         if not _writer.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
