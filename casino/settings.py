@@ -185,7 +185,7 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
             },
         }
         if REDIS_URL
-        else {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+        else {"BACKEND": "tables.live.layer.InMemoryLayer", "CONFIG": {"capacity": 10_000}}
     )
 }
 

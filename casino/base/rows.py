@@ -3,7 +3,7 @@
 The ORM compiles a query afresh each time, which was over half of what a move cost.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 from functools import cache, cached_property, partial
 from typing import Any
@@ -89,6 +89,13 @@ def _reading(field: Any, database: BaseDatabaseWrapper) -> tuple[str, list[Calla
         return sql, []  # Both drivers give a bool.
     converters = [*database.ops.get_db_converters(column), *column.get_db_converters(database)]
     return sql, [partial(each, expression=column, connection=database) for each in converters]
+
+
+def among(sql: str, values: Collection[object]) -> list[Any]:
+    """Plain rows, from SQL that ends in IN. The ORM takes longer over the list than the database."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"{sql} ({', '.join(['%s'] * len(values))})", list(values))  # type: ignore[arg-type]
+        return cursor.fetchall()
 
 
 def key_of(row: Model) -> Any:

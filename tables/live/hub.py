@@ -8,6 +8,7 @@ from functools import partial
 
 from django.conf import settings
 
+from casino.base import rows
 from casino.base.background import logging_failure, repeat
 from casino.players.models import Player
 from tables.felt.from_table import purse_of, read_scene, scene_of
@@ -18,7 +19,6 @@ from tables.live.feeds import LobbyFeed, TableFeed, lookups
 from tables.live.layer import ROOM, LayerClient, Message
 from tables.live.purses import refresh_purses
 from tables.live.viewers import Viewer
-from tables.models import Table
 from tables.play import bots, seating
 from tables.play.deadlines import WATCH_LASTS
 from tables.play.state import TableState
@@ -231,7 +231,7 @@ def _group(slug: str) -> str:
 
 
 def _versions(slugs: list[str]) -> list[tuple[str, int]]:
-    return list(Table.objects.filter(slug__in=slugs).values_list("slug", "version"))
+    return rows.among("SELECT t.slug, t.version FROM tables_table t WHERE t.slug IN", slugs)
 
 
 def _read_again(before: Scene) -> Scene:

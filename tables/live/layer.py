@@ -11,15 +11,19 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from channels.layers import get_channel_layer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
 
 logger = logging.getLogger(__name__)
 
 Message = dict[str, Any]
 ROOM = "room"
-_RENEW_SECONDS = 3600  # The in-memory layer forgets a group after a day.
 _TIMEOUT_SECONDS = 3
 _SILENCE_SECONDS = 6
+
+
+class InMemoryLayer(InMemoryChannelLayer):
+    def _clean_expired(self) -> None:
+        """Channels' own walks every group for each message. The hub leaves its groups itself."""
 
 
 class LayerClient:
@@ -64,16 +68,14 @@ class LayerClient:
             self._on_message(message)
 
     async def _send(self, channel: str) -> None:
-        joined, renewed = set[str](), time.monotonic()
+        joined = set[str]()
         # The hub reports every second, and the layer echoes it unless the subscription has died.
         while time.monotonic() - self._heard_at < _SILENCE_SECONDS:
             self._work.clear()
             before, joined, unsent, self._unsent = joined, self._groups, self._unsent, {}
-            new = joined - before
-            if time.monotonic() - renewed > _RENEW_SECONDS:
-                new, renewed = joined, time.monotonic()
-            await _all(self._layer.group_discard(group, channel) for group in before - joined)
-            await _all(self._layer.group_add(group, channel) for group in new)
+            if joined is not before:
+                await _all(self._layer.group_discard(group, channel) for group in before - joined)
+                await _all(self._layer.group_add(group, channel) for group in joined - before)
             await _all(self._layer.group_send(key[0], each) for key, each in unsent.items())
             await self._work.wait()
         raise TimeoutError("nothing comes back from it")

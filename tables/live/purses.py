@@ -1,12 +1,20 @@
 """Keeps viewers' purses current. A balance, a name or a notice can change away from a table."""
 
+import json
 from collections.abc import Iterable
 
+from casino.base import rows
 from casino.players.models import Player
 from tables.felt.from_table import purse_of
 from tables.felt.scene import Purse
 from tables.live.feeds import TableFeed, lookups
 from tables.play.notices import Notice
+
+_Shown = tuple[int | None, Purse | None]
+_PURSES = (
+    "SELECT p.id, p.username, w.balance, p.notices FROM players_player p "
+    "JOIN ledger_wallet w ON w.id = p.wallet_id WHERE p.id IN"
+)
 
 
 async def refresh_purses(feeds: Iterable[TableFeed]) -> set[str]:
@@ -26,17 +34,11 @@ async def refresh_purses(feeds: Iterable[TableFeed]) -> set[str]:
     return tables
 
 
-_Shown = tuple[int | None, Purse | None]
-
-
 def _outdated(shown: set[_Shown]) -> dict[_Shown, Purse]:
     """Few have changed, so whole rows are read only for those."""
-    rows = Player.objects.filter(pk__in={pk for pk, _ in shown}).values_list(
-        "pk", "username", "wallet__balance", "notices"
-    )
-    now: dict[int | None, object] = {
-        pk: (name, balance, tuple(Notice(*each) for each in notices))
-        for pk, name, balance, notices in rows
+    now = {
+        pk: (name, balance, _notices(notices))
+        for pk, name, balance, notices in rows.among(_PURSES, {pk for pk, _ in shown})
     }
     changed = [
         (pk, purse)
@@ -45,3 +47,7 @@ def _outdated(shown: set[_Shown]) -> dict[_Shown, Purse]:
     ]
     players = Player.objects.select_related("wallet").in_bulk([pk for pk, _ in changed])
     return {(pk, purse): purse_of(players[pk]) for pk, purse in changed if pk in players}
+
+
+def _notices(stored: str) -> tuple[Notice, ...]:
+    return () if stored == "[]" else tuple(Notice(*each) for each in json.loads(stored))

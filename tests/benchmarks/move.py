@@ -6,6 +6,7 @@ from random import Random
 from statistics import mean, median
 
 from tests.benchmarks.crowd import Crowd
+from tests.benchmarks.hall import Hall
 from tests.benchmarks.stage import (
     Player,
     baseline,
@@ -21,6 +22,7 @@ from tests.releases.released import RELEASES, installed
 
 BATCHES = 30
 MOVES = 20
+TABLES = 40
 # After each request, of both kinds: a server tidies up after its last write.
 SETTLE = 0.002
 
@@ -46,47 +48,46 @@ async def moves(server, crowd, seats, random):
                 took = time.perf_counter() - start
                 await crowd.expect(answer.version)
                 await asyncio.sleep(SETTLE)
-                server.actions += 1
                 if fields["intent"] != "bet":
                     answers.append(took)
                     costs.append(cpu_seconds(server.process) - cpu)
     return answers, costs
 
 
-async def seated(server, slug, players):
-    """With three watchers."""
-    crowd, seats = Crowd(server.port, slug), []
-    for seat in range(1, players + 1):
-        player = await Player(server.port, slug).sit(seat)
+async def seven_seats(server):
+    crowd, seats = Crowd(server.port, "madrid"), []
+    for seat in range(1, 8):
+        player = await Player(server.port, "madrid").sit(seat)
         seats.append((player, await crowd.admit(player.browser.cookies)))
-    await crowd.grow(players + 3)
+    await crowd.grow(10)
     await crowd.expect(player.page.version)
     return server, crowd, seats, Random(1)
 
 
-async def whole_rounds(server, release, slug, players, batches):
-    """The CPU for each action, with all that the table does by itself, today and as released."""
-    tables = [await seated(each, slug, players) for each in (server, release)]
-    figures = []
-    for _ in range(batches + 1):
-        for table in tables:
-            await moves(*table)
-        figures.append([(cpu_seconds(each.process), each.actions) for each in (server, release)])
-    return [
-        (end - start) / (actions - before) * 1000
-        for (start, before), (end, actions) in zip(figures[0], figures[-1], strict=True)
-    ]
+async def whole_rounds(servers, slugs, seats):
+    """The CPU for each action, with all that tables do by themselves. The servers run together."""
+    halls = [Hall(server.port) for server in servers]
+    players = [(hall, await hall.seat(slug)) for hall in halls for slug in slugs * seats]
+    async with asyncio.TaskGroup() as tasks:
+        playing = [tasks.create_task(hall.play(*seat)) for hall, seat in players]
+        await asyncio.sleep(20)
+        start, before = time.perf_counter(), [cpu_seconds(each.process) for each in servers]
+        await asyncio.sleep(60)
+        used = [cpu_seconds(each.process) - cpu for each, cpu in zip(servers, before, strict=True)]
+        for task in playing:
+            task.cancel()
+    actions = [sum(at > start for made in h.posted.values() for _, at in made) for h in halls]
+    return [cpu / count * 1000 for cpu, count in zip(used, actions, strict=True)]
 
 
 async def main():
     answers, costs, released, empty = [], [], [], []
     with (
-        room(2, CASINO_DEALER_PAUSE="0.05") as server,
-        room(2, CASINO_DEALER_PAUSE="0.05", program=installed(RELEASES[-1])) as release,
+        room(CASINO_DEALER_PAUSE="0.05") as server,
+        room(CASINO_DEALER_PAUSE="0.05", program=installed(RELEASES[-1])) as release,
         baseline("empty-view") as process,
     ):
-        server.actions = release.actions = 0
-        ours, theirs = await seated(server, "madrid", 7), await seated(release, "madrid", 7)
+        ours, theirs = await seven_seats(server), await seven_seats(release)
         browser = stranger(process.port)
         # By turns, so that all meet the same machine; the first batch only warms them up.
         for batch in range(BATCHES + 1):
@@ -96,10 +97,14 @@ async def main():
             if batch:
                 answers, costs, empty = answers + times, costs + cpu, [*empty, idle]
                 released += their_cpu
-        wholes = {
-            "five seats": await whole_rounds(server, release, "t0", 5, 15),
-            "one seat": await whole_rounds(server, release, "t1", 1, 8),
-        }
+    wholes = {}
+    for seats in (5, 1):
+        with (
+            room(TABLES, CASINO_DEALER_PAUSE="0.7") as server,
+            room(TABLES, CASINO_DEALER_PAUSE="0.7", program=installed(RELEASES[-1])) as release,
+        ):
+            slugs = [f"t{n}" for n in range(TABLES)]
+            wholes[seats] = await whole_rounds((server, release), slugs, seats)
     cost, before, answer = mean(costs) * 1000, mean(released) * 1000, median(answers) * 1000
     paced, hot = (mean(each) * 1000 for each in zip(*empty, strict=True))
     report("Server CPU for a move at seven seats, broadcast included", f"{cost:.2f} ms")
@@ -113,7 +118,7 @@ async def main():
     report("A move's answer, median", f"{answer:.1f} ms", "under 25 ms", answer < 25)
     for seats, (whole, before) in wholes.items():
         figure = f"{whole:.2f} ms: {whole / paced:.1f}x the empty view"
-        report(f"Server CPU for each action of whole rounds at {seats}, grading included", figure)
+        report(f"Server CPU for each action of whole rounds, {seats} to a table", figure)
         figure = f"{before:.2f} ms: {whole / before:.2f}x"
         report("Beside the last release", figure, "a third less", whole <= before * 2 / 3)
 

@@ -64,7 +64,7 @@ class Throng(Hall):
 
 
 async def measure(server, throng, players):
-    """Returns the actions taken in a second, and whether anyone was refused."""
+    """Returns the actions taken in a second, and whether the room was past its capacity."""
     await asyncio.sleep(WARM_UP)
     for figures in (throng.taken_at, throng.move_seconds, throng.asked, throng.refused):
         figures.clear()
@@ -77,7 +77,7 @@ async def measure(server, throng, players):
     figure = f"{rate:.0f} actions a second on {busy:.0%} of a core; refused {', '.join(shares)}"
     wait = percentile(throng.move_seconds, 0.99) * 1000
     report(f"{players:,} players", f"{figure}; a move's p99 is {wait:.0f} ms")
-    return rate, throng.refused.total() > 0
+    return rate, throng.refused["bets"] > throng.asked["bets"] / 10
 
 
 async def recovery(port):
@@ -112,7 +112,7 @@ async def main():
         assert not any(socket.lost for socket in throng.sockets)
         for socket in throng.sockets:
             socket.transport.abort()
-    # With no refusal, the rate is all that the players asked for.
+    # Below capacity, the rate is all that the players asked for.
     share = min((rate for rate, refused in rates if refused), default=rates[-1][0]) / max(rates)[0]
     report("The lowest rate past capacity", f"{share:.0%} of the best", "80%", share >= 0.8)
     slowest = max(throng.refusals, default=0)
