@@ -92,7 +92,7 @@ def _reading(field: Any, database: BaseDatabaseWrapper) -> tuple[str, list[Calla
 
 
 def among(sql: str, values: Collection[object]) -> list[Any]:
-    """Plain rows, from SQL that ends in IN. The ORM takes longer over the list than the database."""
+    """Plain rows, from SQL that ends in IN. The ORM is slow to compile a long list."""
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(f"{sql} ({', '.join(['%s'] * len(values))})", list(values))  # type: ignore[arg-type]
         return cursor.fetchall()

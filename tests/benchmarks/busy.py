@@ -34,6 +34,7 @@ print(client.session.session_key)
 
 async def steady(server, hall):
     start, cpu = time.perf_counter(), cpu_seconds(server.process)
+    hall.refused.clear()
     await asyncio.sleep(SECONDS)
     end, busy = time.perf_counter(), (cpu_seconds(server.process) - cpu) / SECONDS
     await asyncio.sleep(2)
@@ -42,9 +43,10 @@ async def steady(server, hall):
     middle, worst = percentile(delays, 0.5), percentile(delays, 0.99)
     report(
         f"300 players, 60 tables, 2,000 watchers: move to frame, over {actions:,} actions",
-        f"median {middle:.0f} ms, p99 {worst:.0f} ms, {busy:.0%} of a core",
+        f"median {middle:.0f} ms, p99 {worst:.0f} ms, {busy:.0%} of a core, "
+        f"{hall.refused.total()} refused",
         "p99 under 250 ms, no errors",
-        worst < 250,
+        worst < 250 and not hall.refused.total(),
     )
 
 
@@ -156,10 +158,10 @@ async def main():
         seats = [await hall.seat(f"t{n % TABLES}") for n in range(TABLES * SEATS)]
         for n in range(WATCHERS):
             await hall.admit(f"t{n % TABLES}")
-        # A refusal or a failed request in any player's task ends the run with its error.
+        # A failed request in any player's task ends the run with its error.
         async with asyncio.TaskGroup() as tasks:
             playing = [tasks.create_task(hall.play(*seat)) for seat in seats]
-            await asyncio.sleep(10)
+            await asyncio.sleep(20)
             await steady(server, hall)
             await events(server, hall, session)
             for task in playing:

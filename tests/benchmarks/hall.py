@@ -2,11 +2,12 @@
 
 import asyncio
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import partial
 from random import Random
 
 from tests.benchmarks.crowd import watch
-from tests.benchmarks.stage import Player, choice
+from tests.benchmarks.stage import Player, choice, persist
 from tests.faults.browser import Page
 
 
@@ -17,7 +18,8 @@ class Hall:
         self.port, self.random = port, Random(6)
         self.posted = defaultdict(list)  # By table: each move's version and when it was posted.
         self.seen = {}  # By watcher: its table, and each version with when it came.
-        self.sockets = []
+        self.sockets, self.refusals = [], []
+        self.asked, self.refused = Counter(), Counter()
 
     async def seat(self, slug):
         player, changed = await Player(self.port, slug).sit(), asyncio.Event()
@@ -37,6 +39,7 @@ class Hall:
         self.seen[socket] = slug, frames
 
     async def play(self, player, socket, changed):
+        await asyncio.sleep(self.random.uniform(0, 5))  # They do not all arrive together.
         while True:
             await changed.wait()
             changed.clear()
@@ -48,7 +51,18 @@ class Hall:
                 self.posted[player.slug].append((answer.version, start))
 
     async def press(self, player, page, fields):
-        return await player.press(page, **fields)
+        named = {name: page.field(name) for name in ("round", "decision")}
+        kind = "bets" if fields["intent"] == "bet" else "moves"
+        post = partial(player.browser.post, f"/tables/{player.slug}/act/", named | fields)
+        player.page = await persist(partial(self.count, kind, post), self.refusals)
+        assert player.page.taken, player.page.html[-200:]
+        return player.page
+
+    async def count(self, kind, ask):
+        page = await ask()
+        self.asked[kind] += 1
+        self.refused[kind] += page.status == 503
+        return page
 
     def delays(self, since, until):
         """From each post in the period to each watcher's first frame that shows it."""

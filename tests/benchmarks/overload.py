@@ -2,11 +2,10 @@
 
 import asyncio
 import time
-from collections import Counter
 from functools import partial
 
 from tests.benchmarks.hall import Hall
-from tests.benchmarks.stage import cpu_seconds, percentile, persist, report, room, run, stranger
+from tests.benchmarks.stage import cpu_seconds, percentile, report, room, run, stranger
 
 LOADS, SEATS = (300, 600, 1000, 2000), 5
 WARM_UP, SECONDS = 20, 30
@@ -19,29 +18,18 @@ print(sum("auto" in move for move in moves), Seat.objects.filter(missed__gt=0).c
 
 
 class Throng(Hall):
-    """Players who, like the page, send again what the room was too busy for."""
+    """With newcomers and probes."""
 
     def __init__(self, port):
         super().__init__(port)
-        self.taken_at, self.refusals, self.probes, self.move_seconds = [], [], [], []
-        self.asked, self.refused = Counter(), Counter()
+        self.taken_at, self.probes, self.move_seconds = [], [], []
 
     async def press(self, player, page, fields):
-        named = {name: page.field(name) for name in ("round", "decision")}
-        kind, start = "bets" if fields["intent"] == "bet" else "moves", time.perf_counter()
-        post = partial(player.browser.post, f"/tables/{player.slug}/act/", named | fields)
-        player.page = await persist(partial(self.count, kind, post), self.refusals)
-        assert player.page.taken, player.page.html[-200:]
+        start, answer = time.perf_counter(), await super().press(player, page, fields)
         self.taken_at.append(time.perf_counter())
-        if kind == "moves":
+        if fields["intent"] != "bet":
             self.move_seconds.append(time.perf_counter() - start)
-        return player.page
-
-    async def count(self, kind, ask):
-        page = await ask()
-        self.asked[kind] += 1
-        self.refused[kind] += page.status == 503
-        return page
+        return answer
 
     async def newcomer(self):
         browser, start = stranger(self.port), time.perf_counter()

@@ -18,8 +18,8 @@ WARM_UP = (
     "for rule_set in RuleSet.objects.all(): wait_for(rule_set.rules)\n"
 )
 OPEN_TABLES = (
-    "from tables.play.opening import open_table\n"
-    "for n in range({}): open_table(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
+    # Through the model, which every release has. A table's first visitor opens its first round.
+    "for n in range({}): Table.objects.create(slug=f't{{n}}', name=f'T{{n}}', rule_set_id=1)"
 )
 
 
