@@ -31,11 +31,11 @@ messages: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-# Needs uv on PATH. The lock names no registry, so it installs from any.
-lock:
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+# The lock names no registry, so it installs from any.
+lock: .venv/.dev
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --all-extras -c requirements.txt -o requirements-dev.txt
 
 .venv/.made:

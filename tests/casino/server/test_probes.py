@@ -14,6 +14,7 @@ from casino.server.health import Health
 from casino.server.models import TrialWrite
 from tables.models import Table
 from tests.people import PATIENCE, eventually
+from tests.servers import Server
 
 TOKEN = {"Authorization": "Bearer let-me-see"}
 
@@ -81,17 +82,17 @@ def test_health_fails_while_the_disk_is_full(start, person):
 
 
 @pytest.mark.services
-def test_health_fails_while_postgresql_is_read_only(start, services, postgres, person):
-    probe = person(start(**services))
+def test_health_fails_while_postgresql_is_read_only(folder, tmp_path, services, postgres, person):
     name = services["DATABASE_URL"].rpartition("/")[2]
+    disconnect = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
 
-    with postgres.connect() as admin:
+    with Server(tmp_path, folder, **services) as server, postgres.connect() as admin:
+        probe = person(server)
+        assert probe.get("/healthz").text == "ok\n"
         admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
-        admin.execute(
-            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
-        )
+        admin.execute(disconnect, [name])
 
-    eventually(lambda: probe.get("/healthz").text == "the database cannot be written to\n")
+        eventually(lambda: probe.get("/healthz").text == "the database cannot be written to\n")
 
 
 def test_health_neither_waits_for_other_writers_nor_adds_to_them(transactional_db, monkeypatch):
