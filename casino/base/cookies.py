@@ -48,7 +48,7 @@ class RoomCookies:
                     renamed.set(name, cookie.value, cookie.coded_value)
                     if not cookie.value and cookie.key in sent and cookie.key != _SESSION:
                         # Kept, empty, or the plain one would be read in its place.
-                        renamed.update({"max-age": settings.SESSION_COOKIE_AGE, "expires": ""})
+                        renamed["max-age"], renamed["expires"] = settings.SESSION_COOKIE_AGE, ""
         return response
 
 

@@ -1,5 +1,6 @@
 """The second promise: a room that a release made opens, whole, under today's code."""
 
+import csv
 import re
 import shutil
 import subprocess
@@ -87,6 +88,15 @@ def holdings(room, server):
     return found
 
 
+def in_released_columns(found, released):
+    """An export may gain columns, after those that scripts already read."""
+    kept = dict(found)
+    for path in STAFF_EXPORTS:
+        width = len(next(csv.reader(released[path].splitlines())))
+        kept[path] = [row[:width] for row in csv.reader(found[path].splitlines())]
+    return kept
+
+
 def run(server, *arguments):
     done = server.command(*arguments)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -124,11 +134,17 @@ def test_a_released_room_opens_whole(commit, database, postgres, redis, person, 
         room = make_room(released, person)
         eventually(lambda: released.shell("print(Ungraded.objects.count())") == "0")
         before = holdings(room, released)
+        token = BeautifulSoup(room.guest.page.html, "html.parser").select_one(".languages input")
+        open_form = {token["name"]: token["value"]}
         back_up(released, backup)
 
     with Server(folder, stacked=False, **settings) as today:
         assert commit != RELEASES[0] or "Applying tables.0003" in today.log
-        assert holdings(room, today) == before
+        room.guest.server = today
+        assert "stand" in room.guest.socket().frame().intents
+        after = holdings(room, today)
+        assert in_released_columns(after, before) == in_released_columns(before, before)
+        assert room.guest.http.post(f"{today.url}/language/setlang/", data=open_form).is_redirect
         assert "6 decks" in room.guest.get("/tables/madrid/rules/").text
         run(today, "audit")
         room.account.do("sit").do("bet", stake=10)
@@ -139,6 +155,8 @@ def test_a_released_room_opens_whole(commit, database, postgres, redis, person, 
     assert "Traceback" not in today.log, today.log
 
     restore(today, backup, postgres)
+    for someone in room.people:
+        del someone.http.cookies["sessionid"]  # As another site may. The room's own must do.
     with today:
         assert room.guest.finish() == int(before["guest"]) + 1000
         assert room.guest.get(f"/rounds/{room.in_play}.json").json()["void"]

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def add_row(apps, schema_editor):
+def add_row(apps: Any, schema_editor: Any) -> None:
     """Now, so that two workers never race to add it."""
     apps.get_model("server", "TrialWrite").objects.create(pk=1)
 
