@@ -20,6 +20,7 @@ from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
 from tables.felt.scene import Controls, Felt, Place, Purse, Scene
+from tables.play import deadlines
 from tables.play.notices import Notice
 from tables.play.state import Phase
 from tables.play.talk import PHRASES
@@ -192,7 +193,9 @@ def _controls(controls: Controls, language: str) -> SafeString:
         controls=controls,
         moves=INSURANCE_MOVES if controls.insuring and controls.moves else HAND_MOVES,
         premium=share(controls.stake, INSURANCE_COSTS),
-        opening_stake=min(max(controls.last_stake, controls.min_stake), controls.max_stake),
+        opening_stake=max(min(controls.last_stake, controls.affordable), controls.min_stake),
+        minutes_kept=deadlines.SITTING_OUT.seconds // 60,
+        seconds_waited=deadlines.SHORTEST_WAIT.seconds,
         loss=-(controls.net or 0),
         mistakes_cost=sum(mistake.cost for mistake in controls.mistakes),
     )

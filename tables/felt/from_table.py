@@ -7,8 +7,10 @@ from casino.coach.store import coach_for, wait_for
 from casino.coach.verdicts import verdicts
 from casino.ledger.models import Wallet
 from casino.players.models import Player
+from casino.rules.game import CHIP
 from casino.rules.moves import Move
 from casino.rules.options import Rules
+from casino.rules.payouts import PAYS, Outcome, share
 from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
 from tables.felt.scene import Controls, Felt, Hint, Place, Purse, Scene, ShownMistake, Spread
 from tables.models import Round, Seat, Table
@@ -20,12 +22,15 @@ from tables.play.step import read_table
 
 def scene_of(state: TableState) -> Scene:
     table, people = state.table, state.people
-    free_seats = () if table.status == Table.Status.CLOSED else state.free_seats
+    closed = table.status == Table.Status.CLOSED
+    free_seats = () if closed else state.free_seats
     mistakes = _mistakes(state) if people else {}
     seats = [*state.departed, *people]
     return Scene(
         felt=_felt(state),
-        watching=Controls(table.slug, free_seats=free_seats),
+        watching=Controls(
+            table.slug, free_seats=free_seats, closed=closed, can_play_elsewhere=not free_seats
+        ),
         controls={seat.player_id: _controls(state, seat, mistakes) for seat in people},
         purses={seat.player_id: purse_of(seat.player, seat.wallet) for seat in seats},
         has_bots=table.bots > 0,
@@ -101,6 +106,7 @@ def _place(state: TableState, seat: Seat) -> Place:
         bot=seat.player.is_bot,
         stake=0 if state.round.status == Round.Status.VOID else state.stake_of(seat),
         away=seat.away,
+        sitting_out=seat.sitting_out and not state.stake_of(seat),
         leaving=seat.leaving,
         said=seat.said if said_at else "",
         said_at=milliseconds(said_at) if said_at else 0,
@@ -114,6 +120,8 @@ def _controls(state: TableState, seat: Seat, mistakes: dict[int, list[ShownMista
     hints = _hints(state, seat, moves) if moves and seat.hints else ()
     can_bet = betting.bet_refusal(state, seat) is None
     short = can_bet and funds < terms.min_stake
+    no_refill = refills.refill_refusal(seat) if short else None
+    doubled = Move.SURRENDER in moves and state.game.hand.doubled
     results = state.round.result["seats"] if state.round.result else ()
     reviewing = state.round.finished or _played_last_round(state, seat)
     return Controls(
@@ -124,22 +132,32 @@ def _controls(state: TableState, seat: Seat, mistakes: dict[int, list[ShownMista
         can_bet=can_bet and not short,
         min_stake=terms.min_stake,
         max_stake=terms.max_stake,
+        affordable=min(terms.max_stake, funds - funds % CHIP) if can_bet else 0,
         stake=state.stake_of(seat),
         last_stake=seat.last_stake,
         net=next((each["net"] for each in results if each["seat"] == seat.number), None),
         insuring=deciding and state.phase is Phase.INSURANCE,
         moves=moves,
+        rescue=_rescued(state.stake_of(seat)) if doubled else 0,
         plans=decisions.open_plans(state, seat),
         planned=Move(seat.planned) if seat.planned else None,
-        can_refill=short and refills.refill_refusal(seat) is None,
+        can_refill=short and no_refill is None,
+        can_play_elsewhere=no_refill == "no_refill",
         short=short,
         away=seat.away,
+        sitting_out=seat.sitting_out,
         leaving=seat.leaving,
+        freed=seat.freed,
         hints_on=seat.hints,
         hints=hints,
         calculating=bool(moves) and seat.hints and not hints,
         mistakes=tuple(mistakes.get(seat.number, ())) if reviewing else (),
     )
+
+
+def _rescued(first_stake: int) -> int:
+    """What comes back from a doubled hand that is surrendered."""
+    return share(2 * first_stake, 1 + PAYS[Outcome.SURRENDER])
 
 
 def _hints(state: TableState, seat: Seat, moves: tuple[Move, ...]) -> tuple[Hint, ...]:
@@ -166,8 +184,11 @@ def _mistakes(state: TableState) -> dict[int, list[ShownMistake]]:
 def _mistakes_in(finished: Round, rules: Rules) -> dict[int, list[ShownMistake]]:
     """The coach must be ready. Cached, because each bet on the next round shows them again."""
     found: dict[int, list[ShownMistake]] = {}
+    stakes = {bet["seat"]: bet["stake"] for bet in finished.bets}
     for each in verdicts(wait_for(rules), finished.record()):
         if each.mistake:
-            mistake = ShownMistake(each.cards, each.upcard, each.played, each.best, each.cost)
-            found.setdefault(each.seat, []).append(mistake)
+            rescue = _rescued(stakes[each.seat]) if each.doubled else 0
+            found.setdefault(each.seat, []).append(
+                ShownMistake(each.cards, each.upcard, each.played, each.best, each.cost, rescue)
+            )
     return found

@@ -40,6 +40,7 @@ class Place(NamedTuple):
     net: int | None = None  # With the result.
     deciding: bool = False
     away: bool = False
+    sitting_out: bool = False
     leaving: bool = False
     said: str = ""  # A key of `tables.play.talk.PHRASES`, for a few seconds.
     said_at: int = 0  # Milliseconds since the epoch.
@@ -92,6 +93,7 @@ class ShownMistake(NamedTuple):
     played: Move
     best: Move
     cost: int
+    rescue: int = 0  # What a surrender would give back, if the hand was doubled.
 
 
 class Controls(NamedTuple):
@@ -100,22 +102,28 @@ class Controls(NamedTuple):
     slug: str
     seat: int = 0  # 0 for a watcher.
     free_seats: tuple[int, ...] = ()  # Those that a watcher may take.
+    closed: bool = False
     round_id: str = ""
     decision: int = 0  # How many moves this seat has made in the round.
     can_bet: bool = False
     min_stake: int = 0
     max_stake: int = 0
+    affordable: int = 0  # The highest stake that the table takes and the player can pay.
     stake: int = 0  # In this round.
     last_stake: int = 0
     net: int | None = None  # While the result is on show.
     insuring: bool = False  # Whether the moves on offer are the answers to insurance.
     moves: tuple[Move, ...] = ()
+    rescue: int = 0  # What a surrender would give back, if the hand is doubled.
     plans: tuple[Move, ...] = ()  # First moves that can be chosen ahead.
     planned: Move | None = None
     short: bool = False  # Bets are open, but the balance is below the lowest stake.
     can_refill: bool = False
+    can_play_elsewhere: bool = False
     away: bool = False
+    sitting_out: bool = False
     leaving: bool = False
+    freed: bool = False  # Leaving by staff's decision.
     hints_on: bool = False
     hints: tuple[Hint, ...] = ()
     calculating: bool = False  # A hint is wanted, but the coach is not ready.

@@ -54,12 +54,18 @@ def points(total: Total) -> str:
 def verdict(hand: ShownHand) -> str:
     if hand.bonus:
         return f"{_bonus_name(hand.bonus)} · {words.odds(BONUS_PAYS[hand.bonus])}"
-    return str(words.OUTCOMES[hand.outcome]) if hand.outcome else ""
+    return words.outcome_name(hand.outcome, hand.doubled) if hand.outcome else ""
 
 
 @register.filter
-def move_name(move: Move) -> str:
-    return str(words.MOVES[move])
+def move_name(move: Move, rescue: int = 0) -> str:
+    """`rescue` is what a surrender gives back, if the hand is doubled."""
+    name = words.move_name(move, bool(rescue))
+    return f"{name} ({_back(rescue)})" if rescue and move is Move.SURRENDER else name
+
+
+def _back(amount: int) -> str:
+    return gettext("%(amount)s back") % {"amount": show_chips(amount)}
 
 
 @register.filter
@@ -99,24 +105,33 @@ def move_button(move: Move, controls: Controls) -> SafeString:
         state = f'name="plan" value="{move}" aria-pressed="false"'
     else:
         state = "disabled"
-    return _button(move, state, hint, get_language())
+    rescue = controls.rescue if move is Move.SURRENDER else 0
+    return _button(move, state, hint, rescue, get_language())
 
 
 @lru_cache(maxsize=512)
-def _button(move: Move, state: str, hint: Hint | None, language: str) -> SafeString:
-    worth = ""
+def _button(move: Move, state: str, hint: Hint | None, rescue: int, language: str) -> SafeString:
+    note = ""
     if hint:
         best = format_html("<b>{}</b> ", pgettext("move", "Best")) if hint.best else ""
-        worth = format_html(" <small>{}{}</small>", best, show_chips(hint.worth, signed=True))
+        worth = gettext("%(amount)s chips") % {"amount": show_chips(hint.worth, signed=True)}
+        note = format_html(" <small>{}{}</small>", best, worth)
+    elif rescue:
+        note = format_html(" <small>{}</small>", _back(rescue))
     return format_html(
-        '<button id="{0}" {1} aria-keyshortcuts="{2}">{3}{4}<kbd aria-hidden="true">{2}</kbd>'
-        "</button>",
+        '<button id="{0}" {1} aria-keyshortcuts="{2}">{3}{4}{5}</button>',
         move,
         mark_safe(state),
         KEYS[move],
-        words.MOVES[move],
-        worth,
+        words.move_name(move, bool(rescue)),
+        note,
+        key(KEYS[move]),
     )
+
+
+@register.simple_tag
+def key(letter: str) -> SafeString:
+    return format_html('<kbd aria-hidden="true" translate="no">{}</kbd>', letter)
 
 
 @register.simple_tag

@@ -1,10 +1,11 @@
+import pytest
 from bs4 import BeautifulSoup
 from django.utils import translation
 
 from casino.rules.cards import total_of
 from casino.rules.moves import HAND_MOVES, Move
 from casino.rules.options import Rules
-from casino.rules.payouts import BONUS_PAYS
+from casino.rules.payouts import BONUS_PAYS, Outcome
 from tables.felt.frames import render_controls, render_felt, render_purse
 from tables.felt.scene import Controls, Felt, Place, Purse, ShownHand, Spread
 from tables.play.state import Phase
@@ -86,3 +87,38 @@ def test_a_stack_is_made_of_the_right_chips():
     chips = soup(stack(13500)).children
     assert [DENOMINATIONS[int(chip["class"][0][1])] for chip in chips] == [100, 25, 10]
     assert len(soup(stack(10**15 - 100)).contents) == 5
+
+
+def test_a_blackjack_is_21_and_never_soft():
+    cards = ("AS", "KD")
+    hand = ShownHand(cards, total_of(cards), 500, outcome=Outcome.BLACKJACK)
+    spread = Spread("this", 1, cards, False, total_of(cards), (PLACE._replace(hands=(hand,)),))
+    felt = soup(render_felt(FELT._replace(spread=spread)))
+    assert [each.text for each in felt.select(".sum")] == ["21Blackjack"] * 2
+
+
+def test_a_closed_table_says_so_although_its_last_round_is_void():
+    void = FELT._replace(phase=Phase.VOID)
+    assert "The round is void" in render_felt(void)
+    assert soup(render_felt(void._replace(status="closed"))).find(id="call").text == (
+        "This table is closed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("state", "prompt", "buttons"),
+    [
+        ({"can_bet": True}, "Choose your stake", ["Sit out", "Leave"]),
+        ({"can_bet": True, "away": True}, "waits only 5 seconds", ["I am back", "Leave"]),
+        ({"away": True}, "marked as away", ["I am back", "Leave"]),
+        ({"away": True, "stake": 500}, "the table plays for you", ["I am back", "Leave"]),
+        ({"sitting_out": True, "away": True}, "15 minutes", ["I am back", "Leave"]),
+        ({"sitting_out": True, "stake": 500}, "from the next round", ["I am back", "Leave"]),
+        ({"leaving": True, "stake": 500}, "You will leave", ["Stay"]),
+        ({"leaving": True, "freed": True, "stake": 500}, "Staff have freed", []),
+    ],
+)
+def test_the_prompt_and_the_way_back_suit_the_seat(state, prompt, buttons):
+    controls = soup(render_controls(Controls("madrid", 1, min_stake=500, affordable=900, **state)))
+    assert prompt in controls.select_one("#prompt").text
+    assert [each.text for each in controls.select("#back, #sit-out, #leave")] == buttons
