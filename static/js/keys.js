@@ -1,11 +1,21 @@
 // Pressing a button by the key that it shows, at a table and in the trainer.
 
+/** The letter typed; on a layout with no Latin letters, the one that shares its key. */
+function letterOf({ key = "", code }) {
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
+  const otherScript = /^[\p{L}\p{M}]+$/u.test(key) && !/\p{Script=Latin}/u.test(key);
+  return otherScript && /^Key([A-Z])$/.exec(code)?.[1];
+}
+
 document.addEventListener("keydown", (event) => {
-  const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-  const typing = event.target.matches("input:not([type=checkbox])");
-  if (!plain || typing || !document.getElementById("use-keys").checked || !/^[a-z]$/i.test(event.key)) return;
-  const button = document.querySelector(`[aria-keyshortcuts="${event.key.toUpperCase()}"]:enabled`);
+  // A held Enter would press each button that gets the focus.
+  if (event.repeat && event.key === "Enter") return event.preventDefault();
+  if (event.ctrlKey || event.metaKey || event.altKey || !document.getElementById("use-keys").checked) return;
+  // A field for a number has no use for letters.
+  if (event.target.matches("input:not([type=checkbox], [inputmode=decimal])")) return;
+  const letter = letterOf(event);
+  const button = letter && document.querySelector(`[aria-keyshortcuts="${letter}"]:enabled`);
   if (!button) return;
   event.preventDefault();
-  button.click();
+  if (!event.repeat) button.click();
 });

@@ -52,6 +52,7 @@ export function celebrate(cloth, news, calm) {
   cloth.querySelector(".fanfare")?.remove();
   const banner = add(cloth, "p", "fanfare");
   const who = document.createElement("small");
+  who.translate = false;
   who.textContent = event.place.name;
   banner.append(event.hand.outcome, who);
   const timing = { duration: FANFARE, delay: news.landed };

@@ -1,13 +1,24 @@
 // Changes the page to match new HTML, keeping every node that can be kept: cards do not flicker,
 // and typed text and focus stay. Nodes are matched by id, or else by kind and order.
+//
+// New HTML is compared with what the server last sent, not with the page, whose text a browser's
+// translator may have replaced. So a script that changes a morphed part must morph it too.
+
+const sent = new WeakMap(); // For each element of the page, the one that it was made from.
+
+function remember(element, source) {
+  sent.set(element, source);
+  [...element.children].forEach((child, at) => remember(child, source.children[at]));
+}
+
+remember(document.body, document.body.cloneNode(true));
 
 export function morph(old, next) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.data !== next.data) old.data = next.data;
-  } else if (!old.hasAttribute("data-keep")) {
-    copyAttributes(old, next);
-    morphChildren(old, next);
-  }
+  const last = sent.get(old);
+  if (old.hasAttribute("data-keep") || last?.isEqualNode(next)) return;
+  copyAttributes(old, next);
+  morphChildren(old, next, last ?? old);
+  sent.set(old, next);
 }
 
 function copyAttributes(old, next) {
@@ -21,27 +32,44 @@ function copyAttributes(old, next) {
   }
 }
 
+// Chrome's translator puts a <font> in place of each text node.
+const isText = (node) => node.nodeType !== Node.ELEMENT_NODE || node.nodeName === "FONT";
+
 function keyOf(node) {
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  if (isText(node)) return `#${node.textContent}`;
   // A form outlives a change of id, because htmx drops the presses queued on one that has gone.
   if (node.nodeName === "FORM") return node.getAttribute("action");
   const field = node.nodeName === "INPUT" ? node.name : "";
   return `${node.nodeName} ${node.getAttribute("id") ?? ""} ${field} ${node.dataset.said ?? ""}`;
 }
 
-function morphChildren(old, next) {
-  const spare = new Map();
+/** The children by key. A text has the key of its original, where the two can be paired. */
+function keyed(old, last) {
+  const [texts, originals] = [old, last].map((each) => [...each.childNodes].filter(isText));
+  const paired = texts.length === originals.length;
+  const nodes = new Map();
   for (const node of old.childNodes) {
-    const key = keyOf(node);
-    spare.set(key, [...(spare.get(key) ?? []), node]);
+    const key = keyOf((paired && originals[texts.indexOf(node)]) || node);
+    nodes.set(key, [...(nodes.get(key) ?? []), node]);
   }
+  return nodes;
+}
+
+function copyOf(source) {
+  const copy = document.importNode(source, true);
+  if (!isText(copy)) remember(copy, source);
+  return copy;
+}
+
+function morphChildren(old, next, last) {
+  const spare = keyed(old, last);
   const pairs = [...next.childNodes].map((node) => [spare.get(keyOf(node))?.shift(), node]);
   // Removing first means that no kept node has to move, which would cost it its focus.
   for (const node of [...spare.values()].flat()) node.remove();
   let cursor = old.firstChild;
   for (const [kept, node] of pairs) {
     if (kept === cursor) cursor = cursor.nextSibling;
-    else old.insertBefore(kept ?? node, cursor);
-    if (kept) morph(kept, node);
+    else old.insertBefore(kept ?? copyOf(node), cursor);
+    if (kept && !isText(kept)) morph(kept, node);
   }
 }

@@ -9,6 +9,7 @@ import { whenAnswered } from "./actions.js";
 import { setServerTime, showClocks } from "./clocks.js";
 import { comment } from "./commentary.js";
 import { $, words } from "./page.js";
+import { keepScreenOn } from "./screen.js";
 import "../share.js";
 import { playNews, playTurn } from "./sounds.js";
 import { prepareSeed } from "./wager.js";
@@ -19,13 +20,16 @@ const title = document.title;
 const dock = $("dock");
 let viewer = words.viewer; // Whom the socket is for.
 let updated = false; // Whether a frame has been shown since the socket was last lost.
+let shownTitle = title;
 let before, offlineTimer;
 
 const version = () => Number($("felt").dataset.version);
 const turn = () => "turn" in $("controls").dataset && $("felt").dataset.round;
 
 function refresh() {
-  document.title = turn() ? `▶ ${words.yourTurn} · ${title}` : title;
+  const wanted = turn() ? `▶ ${words.yourTurn} · ${title}` : title;
+  if (wanted !== shownTitle) document.title = shownTitle = wanted;
+  keepScreenOn();
   prepareSeed();
   showClocks();
   observe(whenAnswered);

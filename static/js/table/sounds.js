@@ -9,7 +9,12 @@ let audio, noise;
 function wake() {
   if (muted.get() || !window.AudioContext) return;
   audio ??= new AudioContext();
-  if (audio.state === "suspended") audio.resume();
+  resume();
+}
+
+// After a screen lock or a call, iOS has a state of its own: "interrupted".
+function resume() {
+  if (audio && audio.state !== "running") audio.resume().catch(() => {});
 }
 
 function sound(makeSource, delay, volume, length) {
@@ -67,3 +72,4 @@ $("mute").addEventListener("click", () => {
 });
 showMute();
 for (const type of ["click", "keydown"]) document.addEventListener(type, wake);
+document.addEventListener("visibilitychange", () => document.hidden || resume());
