@@ -102,10 +102,7 @@ def test_a_silent_socket_is_replaced(server, person):
     sockets = []
     page.route_web_socket("**/ws/**", lambda socket: sockets.append(socket))
     # Or the page would poll, and be online after all.
-    page.route(
-        "**/*",
-        lambda route: route.abort() if route.request.resource_type == "fetch" else route.fallback(),
-    )
+    page.route("**/poll/**", lambda route: route.abort())
     page.clock.install()
     page.reload()
     page.clock.fast_forward(12_000)
