@@ -95,7 +95,7 @@ def among(sql: str, values: Collection[object]) -> list[Any]:
     """Plain rows, from SQL that ends in IN. The ORM is slow to compile a long list."""
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(f"{sql} ({', '.join(['%s'] * len(values))})", list(values))  # type: ignore[arg-type]
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def key_of(row: Model) -> Any:

@@ -26,7 +26,7 @@ from tables.play.state import Phase
 from tables.play.talk import PHRASES
 
 _INDENT = re.compile(r"\n\s*")
-_ROUND_PLACE = "\0"
+_ROUND_PLACE, _SLUG_PLACE = "\0", "SLUG-PLACE"
 # Escaped text cannot contain this, so a player's name is never mistaken for it.
 _TOKEN_PLACE = "<!--csrf-->"
 
@@ -108,9 +108,12 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
 
 def render_controls(controls: Controls) -> SafeString:
     """The caller puts the viewer's token in place of `<!--csrf-->`."""
-    # Apart from the round's id, a seat's controls repeat from round to round.
-    html = _controls(controls._replace(round_id=_ROUND_PLACE), get_language())
-    return mark_safe(html.replace(_ROUND_PLACE, controls.round_id))
+    # Apart from where they are, controls repeat from seat to seat and from round to round.
+    seat = min(controls.seat, 1)
+    anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE)
+    html = _controls(anywhere, get_language()).replace(_SLUG_PLACE, controls.slug)
+    here = html.replace(f'data-seat="{seat}"', f'data-seat="{controls.seat}"', 1)
+    return mark_safe(here.replace(_ROUND_PLACE, controls.round_id))
 
 
 def render_purse(purse: Purse | None) -> SafeString:

@@ -102,10 +102,10 @@ def listing(watching: Callable[[str], int]) -> Listing:
     lately = timezone.now() - PLAY_LASTS
     plays = Q(last_stake__gt=0, away=False, sitting_out=False, table__used_at__gt=lately)
     seats = Seat.objects.filter(table__private=False).annotate(plays=plays)
-    for table_id, number, *sitter in seats.values_list(
+    for table_id, number, name, bot, playing in seats.values_list(
         "table_id", "number", "player__username", "player__is_bot", "plays"
     ):
-        sitters[table_id][number] = Sitter(*sitter)
+        sitters[table_id][number] = Sitter(name, bot, bool(playing))
     rows = Table.objects.public().order_by("pk")
     fields = ("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count")
     tables = list(rows.values_list(*fields, named=True))

@@ -93,7 +93,7 @@ def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> Htt
 
 
 def _token(request: HttpRequest) -> str:
-    """Masking a new token is slow, and the posted one holds unless signing in has rotated it."""
+    """Masking a new token is slow, and the posted one holds unless the cookie is being set."""
     posted = request.POST.get("csrfmiddlewaretoken", "")
     rotated = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
     return posted if posted.isalnum() and not rotated else get_token(request)
