@@ -30,7 +30,9 @@ _Answer = tuple[Message, Any]  # The message that starts it, and Django's respon
 _BODY = "casino.body"
 # Two keep the processor busy through a commit. PostgreSQL makes a thread wait for every query.
 _AT_ONCE = 4 if settings.DATABASE_URL else 2
-_PASSWORD_THREADS, _PASSWORDS_WAITING, _PASSWORD_SECONDS = 2, 200, 50
+_PASSWORD_SECONDS = 50.0
+# In a longer queue than this, a request would not get its turn in time.
+_MOST_WAITING = 150
 _FIRST_RETRY, _LAST_RETRY, _RETRIES_A_SECOND = 2, 12, 80
 # The page tries again after up to one and a half times `Retry-After`.
 _MOST_JITTER, _ON_ITS_WAY_SECONDS = 1.5, 2
@@ -49,7 +51,7 @@ class Bridge:
         self._pages = pages
         self._requests = RequestQueue("request", settings.REQUEST_THREADS, _AT_ONCE)
         # Hashing is slow on purpose, and lets other threads run meanwhile.
-        self._passwords = RequestQueue("password", _PASSWORD_THREADS, _PASSWORD_THREADS)
+        self._passwords = RequestQueue("password", threads=1, at_once=1)
         self._priorities = Priorities()
         self._downloads = Downloads()
         self._last_retry = 0.0
@@ -97,10 +99,12 @@ class Bridge:
     def _queue_for(self, urgency: Urgency) -> tuple[RequestQueue, float]:
         """And how long it may wait there."""
         if urgency.password:
-            has_room = len(self._passwords) < _PASSWORDS_WAITING
-            return self._passwords, _PASSWORD_SECONDS if has_room else 0
-        urgent = urgency.priority is Priority.HAND
-        return self._requests, settings.REQUEST_SECONDS if urgent else settings.QUEUE_SECONDS
+            queue, seconds = self._passwords, _PASSWORD_SECONDS
+        elif urgency.priority is Priority.HAND:
+            return self._requests, settings.REQUEST_SECONDS
+        else:
+            queue, seconds = self._requests, settings.QUEUE_SECONDS
+        return queue, seconds if queue.ahead_of(urgency.priority) < _MOST_WAITING else 0
 
     def _next_retry(self) -> int:
         """In seconds. The more who wait, the later: refusing them must not take all the time."""
@@ -147,6 +151,8 @@ async def _wait_in_queue(
     """Whether it got a thread. Raises ConnectionError if its client left first."""
     if not queue.is_waiting(answer):
         return True
+    if not patience:
+        return not queue.withdraw(answer)
     gone = asyncio.create_task(wait_for_disconnect(receive))
     try:
         either: list[asyncio.Future[Any]] = [answer, gone]

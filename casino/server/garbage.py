@@ -7,7 +7,7 @@ busy room, because it counts each object that outlives a frame as growth, even a
 import gc
 import sys
 
-_GROWTH = 1.25
+_GROWTH = 2  # More than a crowd that reconnects adds to a full room.
 # Python still runs one now and then, for garbage that is few objects and many bytes.
 _YOUNG_COLLECTIONS_TO_A_FULL = 1000
 

@@ -6,18 +6,22 @@ from httptools import HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from casino.server.pacing import Pacer
+
 HEAD_BYTES = 64 * 1024
 _TOO_LARGE = (
     b"HTTP/1.1 431 Request Header Fields Too Large\r\n"
     b"content-type: text/plain\r\nconnection: close\r\n\r\n"
     b"The request's address and headers are too large.\n"
 )
+_handshakes = Pacer()
 
 
 class Protocol(HttpToolsProtocol):
     """With a limit on a request's head, which uvicorn would let grow for ever."""
 
     _head_bytes: int | None = None  # None except while a head is arriving.
+    _upgrading = False
     _again: tuple[bytes, int] | None = None  # A head to read again, and where the first one ended.
 
     def on_message_begin(self) -> None:
@@ -35,9 +39,14 @@ class Protocol(HttpToolsProtocol):
     def handle_websocket_upgrade(self) -> None:
         if not super()._should_upgrade():
             return self._decline_upgrade()
-        super().handle_websocket_upgrade()
         # The parser and this hold each other, and would wait for a full collection.
         del self.parser
+        self._upgrading = True
+        _handshakes.run(self._upgrade)
+
+    def _upgrade(self) -> None:
+        if not self.transport.is_closing():
+            super().handle_websocket_upgrade()
 
     def _decline_upgrade(self) -> None:
         """curl and Java offer h2c. Their request is read again, without the offer."""
@@ -50,6 +59,8 @@ class Protocol(HttpToolsProtocol):
         self.parser = HttpRequestParser(self)
 
     def data_received(self, data: bytes) -> None:
+        if self._upgrading:
+            return self.transport.close()  # A client must wait for the handshake's answer.
         # In slices, so that a head cannot pass by arriving all at once.
         part = data[:HEAD_BYTES]
         super().data_received(part)

@@ -29,8 +29,8 @@ class RequestQueue:
         self._running: dict[asyncio.Future[Any], tuple[Priority, float]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
-    def __len__(self) -> int:
-        return sum(map(len, self._waiting))
+    def ahead_of(self, priority: Priority) -> int:
+        return sum(map(len, self._waiting[: priority + 1]))
 
     def submit(self, priority: Priority, job: Callable[[], Any]) -> asyncio.Future[Any]:
         answer = asyncio.get_running_loop().create_future()
@@ -52,7 +52,7 @@ class RequestQueue:
                 answer = next(iter(waiting))
                 self._running[answer] = priority, time.monotonic()
                 self._executor.submit(self._run, waiting.pop(answer), answer)
-        if len(self) and not self._timer:
+        if any(self._waiting) and not self._timer:
             self._timer = loop.call_later(SLOW_SECONDS / 4, self._look_again)
 
     def _has_room(self, priority: Priority) -> bool:

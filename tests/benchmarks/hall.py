@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import partial
 from random import Random
@@ -70,5 +71,5 @@ class Hall:
         for slug, frames in self.seen.values():
             for version, posted in self.posted[slug]:
                 if since <= posted < until:
-                    found.append(next(at for shown, at in frames if shown >= version) - posted)
+                    found.append(frames[bisect_left(frames, (version,))][1] - posted)
         return [delay * 1000 for delay in found]

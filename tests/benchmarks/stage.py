@@ -1,6 +1,7 @@
 """Servers to measure, players to put in them, and the way that figures are printed."""
 
 import asyncio
+import gc
 import random
 import subprocess
 import sys
@@ -129,4 +130,5 @@ def run(main):
     from casino.server.listening import allow_many_sockets
 
     allow_many_sockets()
+    gc.disable()  # Or this process's own pauses would count as the server's.
     uvloop.run(asyncio.wait_for(main(), 900))

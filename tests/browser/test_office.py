@@ -1,4 +1,5 @@
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 PASSWORD = "olive grove at noon"
@@ -130,3 +131,14 @@ def test_every_page_is_accessible_and_fits_a_phone(server, office, ann, person, 
     office.goto(f"{server.url}/admin/password_change/")
     check(office)
     check(person(f"{server.url}/admin/"))
+
+
+def test_a_house_edge_fills_in_when_the_coach_is_ready(server, office):
+    server.shell("RuleSet.objects.filter(name='House rules').update(decks=6)")
+    # The coach calculates under this lock, so it cannot be ready too soon.
+    with FileLock(server.folder / "coach" / "lock"):
+        follow(office, "Rule sets")
+        row = office.get_by_role("row").filter(has_text="House rules")
+        expect(row).to_contain_text("calculating…")
+    expect(row).to_contain_text("%", timeout=120_000)
+    expect(row).not_to_contain_text("calculating…")

@@ -77,7 +77,7 @@ function sendAgain(event, seconds) {
     htmx.ajax("post", request.form.getAttribute("hx-post"), { source: request.form, event }).catch(() => {});
   };
   // Jitter keeps everyone who was turned away from coming back together.
-  request.retry = setTimeout(send, seconds * 1000 * (1 + Math.random()));
+  request.retry = setTimeout(send, seconds * 1000 * (1 + Math.random() / 2));
 }
 
 function onAnswer(xhr, values) {

@@ -29,7 +29,7 @@ def objects(share_of_heap):
     return [object() for _ in range(int(sys.getallocatedblocks() * share_of_heap))]
 
 
-@pytest.mark.parametrize(("growth", "collected"), [(0.1, False), (0.4, True)])
+@pytest.mark.parametrize(("growth", "collected"), [(0.5, False), (1.2, True)])
 def test_garbage_is_collected_once_the_heap_has_grown(growth, collected):
     collector, knot = Collector(), weakref.ref(Knot())
     _crowd = objects(growth)
@@ -38,7 +38,7 @@ def test_garbage_is_collected_once_the_heap_has_grown(growth, collected):
 
 
 def test_growth_is_counted_once_and_afresh_after_a_crowd_leaves():
-    collector, crowd = Collector(), objects(0.4)
+    collector, crowd = Collector(), objects(1.2)
     collector.collect_if_grown()
     knot = weakref.ref(Knot())
     collector.collect_if_grown()
@@ -46,7 +46,7 @@ def test_growth_is_counted_once_and_afresh_after_a_crowd_leaves():
     collector.collect_if_grown()
     assert knot() is not None
 
-    crowd += objects(0.4)
+    crowd += objects(1.2)
     collector.collect_if_grown()
     assert knot() is None
 

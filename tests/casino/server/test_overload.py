@@ -160,7 +160,7 @@ def test_passwords_and_play_do_not_wait_for_each_other(run):
         for _ in range(40):
             await room.ask("held", "/account/sign-in/", b"username=a&password=b")
         assert (await (await room.ask("move", ACT, b"intent=hit")))["status"] == 200
-        assert room.served == ["held", "held", "move"]
+        assert room.served == ["held", "move"]
 
     run(test)
 
