@@ -104,9 +104,10 @@ def test_health_neither_waits_for_other_writers_nor_adds_to_them(transactional_d
         raise OperationalError("database is locked")
 
     monkeypatch.setattr(TrialWrite, "save", queue_up)
-    monkeypatch.setattr(connection, "vendor", "sqlite")
     monkeypatch.setattr("casino.server.health.WRITE_EVERY_SECONDS", PATIENCE)
-    health = Health()
+    with monkeypatch.context() as briefly:
+        briefly.setattr(connection, "vendor", "sqlite")
+        health = Health()
 
     async def probe():
         waiting = [await health.trouble(), await health.trouble()]
