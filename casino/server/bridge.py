@@ -5,6 +5,7 @@ Here the body is read on the event loop, and a request crosses to a thread and b
 """
 
 import asyncio
+import random
 import re
 import time
 from contextlib import suppress
@@ -33,6 +34,8 @@ _AT_ONCE = 4 if settings.DATABASE_URL else 2
 _PASSWORD_SECONDS = 50.0
 # In a longer queue than this, a request would not get its turn in time.
 _MOST_WAITING = 150
+# A crowd's refusals are spread over this long: all in a row, they would hold up every table.
+_REFUSING_SECONDS = 0.5
 _FIRST_RETRY, _LAST_RETRY, _RETRIES_A_SECOND = 2, 12, 80
 # The page tries again after up to one and a half times `Retry-After`.
 _MOST_JITTER, _ON_ITS_WAY_SECONDS = 1.5, 2
@@ -152,7 +155,9 @@ async def _wait_in_queue(
     if not queue.is_waiting(answer):
         return True
     if not patience:
-        return not queue.withdraw(answer)
+        queue.withdraw(answer)
+        await asyncio.sleep(random.uniform(0, _REFUSING_SECONDS))
+        return False
     gone = asyncio.create_task(wait_for_disconnect(receive))
     try:
         either: list[asyncio.Future[Any]] = [answer, gone]
