@@ -84,12 +84,14 @@ class Bridge:
         priority = Priority.HAND if urgency.password else urgency.priority
         answer = queue.submit(priority, partial(self._answer, environ))
         held_for = 0.0
-        release = urgency.table and get_hub().hold_timers(urgency.table, queue.is_waiting(answer))
+        release = urgency.table and get_hub().hold_timers(
+            urgency.table, urgency.browser, queue.is_waiting(answer)
+        )
         try:
             if await _wait_in_queue(queue, answer, patience, receive):
                 start, response = await self._await_answer(clock, environ, answer)
                 if urgency.table and start["status"] < 400 and "X-Refusal" not in response:
-                    self._priorities.note_player(environ, urgency.table)
+                    self._priorities.note_player(urgency.browser, urgency.table)
                 return start, response
             retry = self._next_retry()
             held_for = retry * _MOST_JITTER + _ON_ITS_WAY_SECONDS

@@ -24,6 +24,7 @@ _PLAYERS_REMEMBERED = 20_000
 class Urgency(NamedTuple):
     priority: Priority
     table: str = ""  # The slug, for an action that a seated player's timer must wait for.
+    browser: str = ""  # Who sent that action.
     password: bool = False
 
 
@@ -45,11 +46,11 @@ class Priorities:
         if _SIT.search(body):
             return Urgency(Priority.NEWCOMER)
         urgent = _MOVE.search(body) or (_BET.search(body) and _is_counting_down(slug))
-        return Urgency(Priority.HAND if urgent else Priority.SEATED, slug)
+        return Urgency(Priority.HAND if urgent else Priority.SEATED, slug, _browser(environ))
 
-    def note_player(self, environ: dict[str, Any], slug: str) -> None:
+    def note_player(self, browser: str, slug: str) -> None:
         """The table took their action, so they have a seat."""
-        self._players.pop(player := (_browser(environ), slug), None)
+        self._players.pop(player := (browser, slug), None)
         self._players[player] = None
         if len(self._players) > _PLAYERS_REMEMBERED:
             del self._players[next(iter(self._players))]

@@ -1,5 +1,6 @@
 """Actions that have reached the room, but not yet their table. No timer runs out ahead of them."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import UTC, datetime
 
@@ -15,6 +16,8 @@ class Backlog(SharedCounts):
     def __init__(self) -> None:
         super().__init__()
         self._arrivals: dict[str, list[int]] = {}
+        # By table and sender: what was turned away, and will be sent again.
+        self._expected: dict[tuple[str, str], tuple[asyncio.TimerHandle, Callable[[], None]]] = {}
 
     def add(self, slug: str) -> Callable[[], None]:
         """Returns the function that removes it again. For the event loop."""
@@ -30,6 +33,31 @@ class Backlog(SharedCounts):
                 del self._arrivals[slug], self.here[slug]
 
         return remove
+
+    def hold(self, slug: str, sender: str) -> Callable[[float], None]:
+        """As `add`, but call the result with the seconds within which it may be sent again.
+
+        An action that is sent again counts from when it first arrived.
+        """
+        if expected := self._expected.pop((slug, sender), None):
+            timer, remove = expected
+            timer.cancel()
+        else:
+            remove = self.add(slug)
+
+        def give_up() -> None:
+            if self._expected.get((slug, sender), (None, None))[1] is remove:
+                del self._expected[slug, sender]
+            remove()
+
+        def release(seconds: float) -> None:
+            if seconds:
+                timer = asyncio.get_running_loop().call_later(seconds, give_up)
+                self._expected.setdefault((slug, sender), (timer, remove))
+            else:
+                remove()
+
+        return release
 
     def oldest(self, slug: str) -> datetime | None:
         arrival = min(filter(None, self.each(slug)), default=None)

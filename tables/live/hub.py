@@ -110,18 +110,11 @@ class Hub:
         self._reconnect(player_id)
         self.layer.send(ROOM, {"type": "player.changed", "player": player_id}, about=player_id)
 
-    def hold_timers(self, slug: str, queued: bool) -> Callable[[float], None]:
+    def hold_timers(self, slug: str, sender: str, queued: bool) -> Callable[[float], None]:
         """For an action that has arrived. Call the result with how much longer to hold them."""
-        remove = backlog.add(slug)
+        release = backlog.hold(slug, sender)
         if queued:
             self._report_backlog()
-
-        def release(seconds: float) -> None:
-            if seconds:
-                self.loop.call_later(seconds, remove)
-            else:
-                remove()
-
         return release
 
     async def resync(self) -> None:

@@ -68,6 +68,7 @@ def run(settings, monkeypatch):
     monkeypatch.setattr(Hub, "start", lambda self, work: work.close())
     monkeypatch.setattr(backlog, "here", {})
     monkeypatch.setattr(backlog, "_arrivals", {})
+    monkeypatch.setattr(backlog, "_expected", {})
     room = Room()
     yield lambda test: asyncio.run(asyncio.wait_for(test(room), PATIENCE))
     room.let_go.set()
@@ -175,5 +176,43 @@ def test_a_tables_timers_are_held_until_its_action_is_answered_or_can_be_sent_ag
         room.let_go.set()
         await asyncio.gather(*held)
         assert (backlog.oldest("madrid"), bool(backlog.oldest("plaza"))) == (None, True)
+
+    run(test)
+
+
+def test_an_action_that_is_sent_again_counts_from_its_first_arrival_however_long_it_waits(
+    run, settings, monkeypatch
+):
+    settings.QUEUE_SECONDS = 0.01
+    monkeypatch.setattr("casino.server.bridge._MOST_JITTER", 0)
+    monkeypatch.setattr("casino.server.bridge._ON_ITS_WAY_SECONDS", 0.5)
+    bet = "bet", "/tables/plaza/act/", b"intent=bet"
+
+    async def test(room):
+        held = await room.fill()
+        for browser in ("ann", "gone"):
+            assert (await (await room.ask(*bet, browser=browser)))["status"] == 503
+        first = backlog.oldest("plaza")
+        settings.QUEUE_SECONDS = PATIENCE
+        again = await room.ask(*bet, browser="ann")
+        await asyncio.sleep(0.6)
+        assert backlog.oldest("plaza") == first
+        room.let_go.set()
+        await asyncio.gather(*held, again)
+        assert backlog.oldest("plaza") is None
+
+    run(test)
+
+
+def test_behind_a_long_queue_a_newcomer_is_refused_without_waiting_for_a_turn(run, monkeypatch):
+    monkeypatch.setattr("casino.server.bridge._MOST_WAITING", 1)
+    monkeypatch.setattr("casino.server.bridge._REFUSING_SECONDS", 0.01)
+
+    async def test(room):
+        asked = [*await room.fill(), await room.ask("first")]
+        assert (await (await room.ask("second")))["status"] == 503
+        room.let_go.set()
+        await asyncio.gather(*asked)
+        assert room.served == ["held", "held", "first"]
 
     run(test)
