@@ -8,6 +8,7 @@ import asyncio
 import random
 import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
@@ -15,12 +16,13 @@ from typing import Any
 
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections
 from django.utils.http import parse_header_parameters
 
+from casino.base import cookies
 from casino.server.downloads import Downloads, wait_for_disconnect
-from casino.server.guard import ARRIVED_AT, FAULT, RETRY_AFTER, Fault
+from casino.server.guard import ARRIVED_AT, FAULT, RETRY_AFTER, Fault, turn_away
 from casino.server.lifespan import Message, Receive, Scope, Send
 from casino.server.priorities import Priorities, Urgency
 from casino.server.queue import Priority, RequestQueue
@@ -57,7 +59,7 @@ class Bridge:
         self._passwords = RequestQueue("password", threads=1, at_once=1)
         self._priorities = Priorities()
         self._downloads = Downloads()
-        self._last_retry = 0.0
+        self._last_retry = dict.fromkeys(Priority, 0.0)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
@@ -93,7 +95,7 @@ class Bridge:
                 if urgency.table and start["status"] < 400 and "X-Refusal" not in response:
                     self._priorities.note_player(urgency.browser, urgency.table)
                 return start, response
-            retry = self._next_retry()
+            retry = self._next_retry(urgency.priority)
             held_for = retry * _MOST_JITTER + _ON_ITS_WAY_SECONDS
             fault = Fault.TRY_AGAIN if clock.is_held_up else Fault.BUSY
             return self._refuse(environ | {RETRY_AFTER: retry}, fault)
@@ -111,11 +113,11 @@ class Bridge:
             queue, seconds = self._requests, settings.QUEUE_SECONDS
         return queue, seconds if queue.ahead_of(urgency.priority) < _MOST_WAITING else 0
 
-    def _next_retry(self) -> int:
-        """In seconds. The more who wait, the later: refusing them must not take all the time."""
-        now = time.monotonic()
-        wait = min(max(self._last_retry - now + 1 / _RETRIES_A_SECOND, _FIRST_RETRY), _LAST_RETRY)
-        self._last_retry = now + wait
+    def _next_retry(self, priority: Priority) -> int:
+        """In seconds. The more of its kind wait, the later, or refusing would take all the time."""
+        now, last = time.monotonic(), self._last_retry[priority]
+        wait = min(max(last - now + 1 / _RETRIES_A_SECOND, _FIRST_RETRY), _LAST_RETRY)
+        self._last_retry[priority] = now + wait
         return round(wait)
 
     async def _await_answer(
@@ -130,14 +132,18 @@ class Bridge:
 
     def _refuse(self, environ: dict[str, Any], fault: Fault) -> _Answer:
         """Django words it, in the visitor's language. That takes no database, and so no thread."""
-        return self._answer(environ | {FAULT: fault})
+        if fault is not Fault.BUSY or environ.get("HTTP_HX_REQUEST") != "true":
+            return self._answer(environ | {FAULT: fault})
+        # A crowd gets this one fixed sentence. The middleware would double what each costs.
+        cookies.read_own(request := WSGIRequest(environ))
+        response = turn_away(request, fault)
+        return _start(response.status_code, response.items()), response
 
     def _answer(self, environ: dict[str, Any]) -> _Answer:
-        start: Message = {"type": "http.response.start"}
+        start: Message = {}
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:
-            start["status"] = int(status[:3])
-            start["headers"] = [(k.encode(), v.strip().encode("latin-1")) for k, v in headers]
+            start.update(_start(int(status[:3]), headers))
 
         # A copy, because Django writes to it, and a refusal starts from the request as it came.
         body = environ[_BODY]
@@ -148,6 +154,11 @@ class Bridge:
         else:
             response.close()
         return start, response
+
+
+def _start(status: int, headers: Iterable[tuple[str, str]]) -> Message:
+    encoded = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+    return {"type": "http.response.start", "status": status, "headers": encoded}
 
 
 async def _wait_in_queue(

@@ -51,13 +51,13 @@ class Guard:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         arrived_at = request.META.get(ARRIVED_AT) or time.monotonic()
         if fault := _fault_of(request):
-            return _turn_away(request, fault)
+            return turn_away(request, fault)
         connection.errors_occurred = False
         response = self._get_response(request)
         # What fails in other middleware, or in an error page, never reaches process_exception.
         failed = response.status_code in (400, 500) and connection.errors_occurred
         if failed and not (connection.connection and connection.is_usable()):
-            response = _turn_away(request, Fault.TRY_AGAIN)
+            response = turn_away(request, Fault.TRY_AGAIN)
         acted = request.resolver_match and request.resolver_match.url_name == "act"
         if acted and response.status_code in (200, 302, 500, 503):
             _count_move(request, response, arrived_at)
@@ -66,10 +66,10 @@ class Guard:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OUTAGES):
             logger.warning("The database did not serve a request: %s", error)
-            return _turn_away(request, Fault.TRY_AGAIN)
+            return turn_away(request, Fault.TRY_AGAIN)
         # From a cookie or a multipart form, which the bridge does not look into.
         if isinstance(error, DataError) and ("NUL" in str(error) or "\\u0000" in str(error)):
-            return _turn_away(request, Fault.UNREADABLE)
+            return turn_away(request, Fault.UNREADABLE)
         return None
 
 
@@ -82,10 +82,10 @@ def _fault_of(request: HttpRequest) -> Fault | None:
     return fault
 
 
-def _turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
+def turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
     status, code = fault.value[0], fault.name.lower()
     meters().refusals.labels(code).inc()
-    partial = request.headers.get("HX-Request") == "true"
+    partial = request.META.get("HTTP_HX_REQUEST") == "true"
     html = _refusal(fault, partial, translation.get_language_from_request(request))
     retry = 60 if status == 429 else request.META.get(RETRY_AFTER, 2)
     # At random within a span, or all who were refused together would come back together.

@@ -34,14 +34,15 @@ class Room:
         start_response("200 OK", [])
         return HttpResponse()
 
-    async def ask(self, name, path="/", body=None, gone=False, browser=""):
+    async def ask(self, name, path="/", body=None, gone=False, browser="", htmx=False):
         """Returns, once it is queued, a task for the start of its answer."""
         messages = [{"type": "http.request", "body": body, "more_body": False}] * bool(body)
         headers = [(b"content-length", b"1")] * bool(body)
         scope = {"method": "POST" if body else "GET", "path": path, "query_string": name.encode()}
         scope |= {"http_version": "1.1", "state": {"clock": self.clock}}
         scope["headers"] = [*headers, (b"cookie", f"csrftoken={browser}".encode())]
-        sent = []
+        scope["headers"] += [(b"hx-request", b"true"), (b"accept-language", b"da")] * htmx
+        sent = self.sent = []
 
         async def receive():
             if not messages and not gone:
@@ -141,8 +142,9 @@ def test_a_newcomer_is_refused_while_a_move_keeps_its_place(run, settings):
 
 def test_the_more_are_refused_the_later_they_are_asked_back():
     bridge = Bridge(None)
-    waits = [bridge._next_retry() for _ in range(2000)]
+    waits = [bridge._next_retry(queue.Priority.NEWCOMER) for _ in range(2000)]
     assert (waits[0], waits[-1], sorted(waits)) == (2, 12, waits)
+    assert bridge._next_retry(queue.Priority.SEATED) == 2
 
 
 def test_nothing_is_done_for_a_client_that_has_gone(run):
@@ -216,3 +218,17 @@ def test_behind_a_long_queue_a_newcomer_is_refused_without_waiting_for_a_turn(ru
         assert room.served == ["held", "held", "first"]
 
     run(test)
+
+
+def test_an_action_from_the_page_is_refused_in_its_language_with_a_time_to_come_back(run, settings):
+    settings.QUEUE_SECONDS = 0.01
+
+    async def test(room):
+        await room.fill()
+        start = await (await room.ask("sit", ACT, b"intent=sit", htmx=True))
+        return start["status"], dict(start["headers"]), room.sent[1]["body"]
+
+    status, headers, body = run(test)
+    assert (status, headers[b"Retry-After"], headers[b"X-Refusal"]) == (503, b"2", b"busy")
+    assert int(headers[b"Content-Length"]) == len(body)
+    assert "travlt" in body.decode()
