@@ -19,7 +19,7 @@ from casino.rules.cards import Card, Total
 from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
-from tables.felt.scene import Controls, Felt, Place, Purse, Scene
+from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownMistake
 from tables.play import deadlines
 from tables.play.notices import Notice
 from tables.play.state import Phase
@@ -27,8 +27,8 @@ from tables.play.talk import PHRASES
 
 _INDENT = re.compile(r"\n\s*")
 _ROUND_PLACE, _SLUG_PLACE = "\0", "SLUG-PLACE"
-# Escaped text cannot contain this, so a player's name is never mistaken for it.
-_TOKEN_PLACE = "<!--csrf-->"
+# Escaped text cannot contain these, so a player's name is never mistaken for one.
+_TOKEN_PLACE, _REVIEW_PLACE = "<!--csrf-->", "<!--review-->"
 
 
 class Frames:
@@ -37,7 +37,7 @@ class Frames:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._felts: dict[tuple[str, bool], str] = {}
-        self._rest: dict[tuple[str, int | None, Purse | None], list[str]] = {}
+        self._rest: dict[tuple[str, int | None, Purse | None], tuple[str, ...]] = {}
         self._start = f'<div id="frame" data-at="{scene.felt.version}" data-viewer="'
 
     def frame(self, language: str, player_id: int | None, purse: Purse | None, token: str) -> str:
@@ -46,9 +46,7 @@ class Frames:
         rest = self._rest.get((language, seated, purse))
         if rest is None:
             controls = self.scene.controls[seated] if seated else self.scene.watching
-            with _in_language(language):
-                html = f"{render_controls(controls)}{render_purse(purse)}{render_notices(purse)}"
-            rest = self._rest[language, seated, purse] = html.split(_TOKEN_PLACE)
+            rest = self._rest[language, seated, purse] = _beside_the_felt(controls, purse, language)
         return self._wrap(player_id, self._felt(language, True), token.join(rest))
 
     def felt_only(self, language: str) -> str:
@@ -56,8 +54,7 @@ class Frames:
 
     def _felt(self, language: str, hooks: bool) -> str:
         if (language, hooks) not in self._felts:
-            with _in_language(language):
-                self._felts[language, hooks] = render_felt(self.scene.felt, hooks)
+            self._felts[language, hooks] = _whole_felt(self.scene.felt, hooks, language)
         return self._felts[language, hooks]
 
     def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
@@ -80,6 +77,21 @@ def _in_language(language: str) -> AbstractContextManager[None]:
     # Switching costs more than the cached rendering that it would surround.
     already = translation.get_language() == language
     return nullcontext() if already else translation.override(language)
+
+
+@lru_cache(maxsize=64)
+def _whole_felt(felt: Felt, hooks: bool, language: str) -> str:
+    """A post's answer and the sockets both need it."""
+    with _in_language(language):
+        return render_felt(felt, hooks)
+
+
+@lru_cache(maxsize=1024)
+def _beside_the_felt(controls: Controls, purse: Purse | None, language: str) -> tuple[str, ...]:
+    """Split where the token goes. Most moves leave it as it was for everyone but the mover."""
+    with _in_language(language):
+        html = f"{render_controls(controls)}{render_purse(purse)}{render_notices(purse)}"
+    return tuple(html.split(_TOKEN_PLACE))
 
 
 def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
@@ -109,11 +121,12 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
 def render_controls(controls: Controls) -> SafeString:
     """The caller puts the viewer's token in place of `<!--csrf-->`."""
     # Apart from where they are, controls repeat from seat to seat and from round to round.
-    seat = min(controls.seat, 1)
-    anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE)
-    html = _controls(anywhere, get_language()).replace(_SLUG_PLACE, controls.slug)
+    seat, language = min(controls.seat, 1), get_language()
+    anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE, mistakes=())
+    html = _controls(anywhere, language).replace(_SLUG_PLACE, controls.slug)
     here = html.replace(f'data-seat="{seat}"', f'data-seat="{controls.seat}"', 1)
-    return mark_safe(here.replace(_ROUND_PLACE, controls.round_id))
+    review = _review(controls.mistakes, language) if controls.mistakes else ""
+    return mark_safe(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
 
 
 def render_purse(purse: Purse | None) -> SafeString:
@@ -200,8 +213,12 @@ def _controls(controls: Controls, language: str) -> SafeString:
         minutes_kept=deadlines.SITTING_OUT.seconds // 60,
         seconds_waited=deadlines.SHORTEST_WAIT.seconds,
         loss=-(controls.net or 0),
-        mistakes_cost=sum(mistake.cost for mistake in controls.mistakes),
     )
+
+
+@lru_cache(maxsize=512)
+def _review(mistakes: tuple[ShownMistake, ...], language: str) -> SafeString:
+    return _render("review", mistakes=mistakes, mistakes_cost=sum(each.cost for each in mistakes))
 
 
 @lru_cache(maxsize=1024)

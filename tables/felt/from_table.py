@@ -16,7 +16,7 @@ from tables.felt.scene import Controls, Felt, Hint, Place, Purse, Scene, ShownMi
 from tables.models import Round, Seat, Table
 from tables.play import betting, deadlines, decisions, refills, talk
 from tables.play.notices import notices_of
-from tables.play.state import Phase, TableState
+from tables.play.state import Phase, TableState, rules_of
 from tables.play.step import read_table
 
 
@@ -176,7 +176,7 @@ def _mistakes(state: TableState) -> dict[int, list[ShownMistake]]:
         round_ = state.last_round
     if round_ is None or not round_.result or not round_.moves:
         return {}
-    rules = Rules.from_dict(round_.rules)
+    rules = rules_of(*round_.rules.items())
     return _mistakes_in(round_, rules) if coach_for(rules) else {}
 
 

@@ -85,4 +85,4 @@ async def _all(calls: Iterable[Any]) -> None:
     """Together, because one after another each would wait for a turn of a busy event loop."""
     if started := list(calls):
         async with asyncio.timeout(_TIMEOUT_SECONDS):
-            await asyncio.gather(*started)
+            await (asyncio.gather(*started) if len(started) > 1 else started[0])

@@ -55,7 +55,7 @@ _PHASES = {
 
 
 @lru_cache(maxsize=256)
-def _rules_of(*options: tuple[str, object]) -> Rules:
+def rules_of(*options: tuple[str, object]) -> Rules:
     return Rules.from_dict(dict(options))
 
 
@@ -94,7 +94,7 @@ class TableState:
 
     @cached_property
     def rules(self) -> Rules:
-        return _rules_of(*self.round.rules.items())
+        return rules_of(*self.round.rules.items())
 
     @cached_property
     def game(self) -> Game:
