@@ -26,7 +26,7 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_collection_modifyitems(items):
     """Browser tests go last: from then on, Playwright keeps an event loop running here."""
     for item in items:
-        if {"first_start", "browser"} & set(item.fixturenames):
+        if {"first_start", "browser"} & set(item.fixturenames) or item.path.parent.name == "office":
             item.add_marker("slow")
     yield
     items.sort(key=lambda item: item.path.parent.name == "browser")
