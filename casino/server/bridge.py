@@ -134,7 +134,7 @@ class Bridge:
         """Django words it, in the visitor's language. That takes no database, and so no thread."""
         if fault is not Fault.BUSY or environ.get("HTTP_HX_REQUEST") != "true":
             return self._answer(environ | {FAULT: fault})
-        # A crowd gets this one fixed sentence. The middleware would double what each costs.
+        # A crowd gets this one fixed sentence. The middleware would add a third to its cost.
         cookies.read_own(request := WSGIRequest(environ))
         response = turn_away(request, fault)
         return _start(response.status_code, response.items()), response
