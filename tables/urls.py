@@ -1,14 +1,16 @@
 from django.urls import path, re_path
 
 from tables.grading.statistics import statistics
-from tables.history import exports, lists, rounds
-from tables.views import account, lobby, purse, rules, table
+from tables.history import exports, lists, rounds, visit
+from tables.views import account, lobby, manifest, purse, rules, table
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
     path("tables/<slug:slug>/", table.table, name="table"),
     path("tables/<slug:slug>/rules/", rules.table_rules, name="table_rules"),
     path("", lobby.lobby, name="lobby"),
+    path("tables/", lobby.all_tables, name="tables"),
+    path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("play/", lobby.play, name="play"),
     path("private/", lobby.private_table, name="private_table"),
     path("rules/", rules.rules, name="rules"),
@@ -23,6 +25,7 @@ urlpatterns = [
     path("tables/<slug:slug>/rounds/", lists.table_rounds, name="table_rounds"),
     path("history/", lists.my_rounds, name="history"),
     path("history.csv", exports.my_rounds_csv, name="history_csv"),
+    path("visit/", visit.visit, name="visit"),
     path("statement/", lists.statement, name="statement"),
     path("statement.csv", exports.statement_csv, name="statement_csv"),
     path("statistics/", statistics, name="statistics"),

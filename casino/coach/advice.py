@@ -22,7 +22,7 @@ Table: TypeAlias = "array[float]"
 class Tables(NamedTuple):
     """Flat arrays. All but `opening` are given that the dealer has no blackjack."""
 
-    # By holding and upcard value.
+    # By holding and upcard value; `double` first by the doubles that the hand has had.
     stand: Table
     hit: Table
     double: Table
@@ -62,14 +62,11 @@ class Coach(NamedTuple):
 
         A split hand is valued alone. An answer to insurance is valued with the hand it belongs to.
         """
-        box = game.box(seat)
-        if box is None or seat not in game.waiting:
+        if seat not in game.waiting:
             return {}
-        if game.stage is Stage.INSURANCE:
-            return self._insurance(box.hands[0].cards, game.upcard)
-        hand = game.hand
-        return self.advise(
-            Situation(self.rules, hand.cards, game.upcard, hand.split, hand.doubled, len(box.hands))
+        situation = Situation.of(game, seat)._replace(rules=self.rules)
+        return (
+            self.insurance(situation) if game.stage is Stage.INSURANCE else self.advise(situation)
         )
 
     def best(self, game: Game, seat: int, funds: int | None = None) -> Move:
@@ -85,6 +82,16 @@ class Coach(NamedTuple):
         place = _place(situation)
         return {move: self._value(move, situation, place) for move in situation.moves}
 
+    def insurance(self, situation: Situation) -> Values:
+        """Each answer to the offer, together with the hand that it is made to."""
+        decks, cards, upcard = self.rules.decks, situation.cards, situation.upcard
+        holes = [card for card in DECK if is_blackjack((upcard, card))]
+        left = decks * len(holes) - sum(card in holes for card in cards)
+        chance = left / (decks * len(DECK) - len(cards) - 1)
+        side_bet = INSURANCE_COSTS * (chance * INSURANCE_PAYS - (1 - chance))
+        hand = self.tables.opening[_by_kinds(0, *cards, upcard)]
+        return {Move.INSURE: hand + side_bet, Move.DECLINE: hand}
+
     def chances(self, situation: Situation) -> Chances:
         place, tables = _place(situation), self.tables
         win = tables.win_chance[place]
@@ -99,29 +106,22 @@ class Coach(NamedTuple):
 
     def _value(self, move: Move, situation: Situation, place: int) -> float:
         tables, cards, upcard = self.tables, situation.cards, situation.upcard
+        if move is Move.STAND and situation.doubled:
+            return tables.stand_doubled[place] * situation.hand.stake / (2 * CHIP)
         if move is Move.STAND:
-            return (tables.stand_doubled if situation.doubled else tables.stand)[place]
+            return tables.stand[place]
         if move is Move.HIT:
             if len(cards) > 2:
                 return tables.hit[place]
             return tables.first_hit[_by_kinds(situation.split, *cards, upcard)]
         if move is Move.DOUBLE:
-            return tables.double[place]
+            return tables.double[situation.doubled * len(tables.stand) + place]
         if move is Move.SPLIT:
             first = (situation.hands - 1) * len(KINDS) + KIND[cards[0]]
             pair = first * len(SUITS) + SUITS.index(cards[1][1])
             return tables.split[pair * len(KINDS) + KIND[upcard]]
         given_up = Hand(cards, situation.hand.stake, surrendered=True)
         return payout(given_up, (upcard,), self.rules).net / CHIP
-
-    def _insurance(self, cards: tuple[Card, ...], upcard: Card) -> Values:
-        decks = self.rules.decks
-        holes = [card for card in DECK if is_blackjack((upcard, card))]
-        left = decks * len(holes) - sum(card in holes for card in cards)
-        chance = left / (decks * len(DECK) - len(cards) - 1)
-        side_bet = INSURANCE_COSTS * (chance * INSURANCE_PAYS - (1 - chance))
-        hand = self.tables.opening[_by_kinds(0, *cards, upcard)]
-        return {Move.INSURE: hand + side_bet, Move.DECLINE: hand}
 
 
 def best_of(values: Values) -> Move:

@@ -3,31 +3,38 @@
 from typing import NamedTuple
 
 from casino.rules.cards import Card
-from casino.rules.game import CHIP
+from casino.rules.game import CHIP, Game
 from casino.rules.hands import Hand
 from casino.rules.moves import HAND_MOVES, Move
 from casino.rules.options import Rules
 
 
 class Situation(NamedTuple):
-    """The dealer has peeked, so the offer of insurance is not one of these."""
+    """Its `moves` are those after the dealer's peek, so insurance is never among them."""
 
     rules: Rules
     cards: tuple[Card, ...]
     upcard: Card
     split: bool = False
-    doubled: bool = False
+    doubled: int = False  # How often, as a hand counts it.
     hands: int = 1  # How many the seat holds.
+
+    @classmethod
+    def of(cls, game: Game, seat: int) -> "Situation":
+        """The hand that the seat has in play, or else its first."""
+        hand, box = game.hand_of(seat), game.box(seat)
+        hands = len(box.hands) if box else 1
+        return cls(game.rules, hand.cards, game.upcard, hand.split, hand.doubled, hands)
 
     @property
     def hand(self) -> Hand:
         """The hand, on a first stake of one chip."""
-        return Hand(self.cards, 2 * CHIP if self.doubled else CHIP, self.split, self.doubled)
+        return Hand(self.cards, CHIP * 2**self.doubled, self.split, self.doubled)
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """What the rules allow: nothing, if the hand has ended by itself."""
         hand, rules, hands = self.hand, self.rules, self.hands
-        if not hand.has_choice(rules, hands):
+        if self.doubled > rules.max_doubles or not hand.has_choice(rules, hands):
             return ()
         return tuple(move for move in HAND_MOVES if hand.refusal(move, rules, hands) is None)

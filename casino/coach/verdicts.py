@@ -1,13 +1,24 @@
 """How each decision of a round compares with the best."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from casino.coach.advice import Coach, Values, best_of
 from casino.rules.cards import Card
-from casino.rules.game import Game, Stage
+from casino.rules.game import Game
 from casino.rules.moves import Move
 from casino.rules.record import Json, states
+
+# Gaps between two moves' values, per unit of first stake.
+CLOSE, BLUNDER = 0.025, 0.15
+
+
+class Remark(StrEnum):
+    WELL_PLAYED = "well_played"
+    CLOSE_CALL = "close_call"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
 
 
 class Verdict(NamedTuple):
@@ -16,7 +27,7 @@ class Verdict(NamedTuple):
     cards: tuple[Card, ...]
     upcard: Card
     split: bool
-    doubled: bool
+    doubled: int  # How often, as a hand counts it.
     hands: int  # How many the seat held.
     played: Move
     best: Move  # Of the moves that the player could afford.
@@ -36,6 +47,25 @@ class Verdict(NamedTuple):
         return self.graded and self.cost > 0
 
 
+def remark_on(judged: Verdict) -> Remark | None:
+    """None for a move that the table made, and for a right one that was easy or hinted."""
+    played, values = judged.played, judged.values
+    if judged.mistake:
+        gap = values[judged.best] - values[played]
+        return (
+            Remark.BLUNDER
+            if gap >= BLUNDER
+            else Remark.MISTAKE
+            if gap >= CLOSE
+            else Remark.CLOSE_CALL
+        )
+    if not judged.graded or judged.hinted or judged.short or Move.DECLINE in values:
+        return None
+    lead = values[played] - max(value for move, value in values.items() if move is not played)
+    # Few players give a hand up, however right it is.
+    return Remark.WELL_PLAYED if lead < CLOSE or played is Move.SURRENDER else None
+
+
 def verdicts(coach: Coach, record: Json) -> list[Verdict]:
     """One for each of the record's moves. A record that cannot be played raises BadRecord."""
     games = list(states(record))
@@ -48,10 +78,9 @@ def verdict(coach: Coach, game: Game, entry: Mapping[str, Any], index: int = 0) 
     box, values = game.box(seat), coach.values(game, seat)
     if box is None or played not in values:
         raise ValueError(f"seat {seat} cannot {played} now")
-    hand = box.hands[0] if game.stage is Stage.INSURANCE else game.hand
+    hand = game.hand_of(seat)
     short = bool(entry.get("short"))
-    beyond_means = {Move.DOUBLE, Move.SPLIT} - {played} if short else set()
-    best = best_of({move: value for move, value in values.items() if move not in beyond_means})
+    best = yardstick(values, played, short)
     gap = values[best] - values[played]
     return Verdict(
         index=index,
@@ -70,6 +99,12 @@ def verdict(coach: Coach, game: Game, entry: Mapping[str, Any], index: int = 0) 
         short=short,
         forgone=_amount(max(values.values()) - values[played], box.stake),
     )
+
+
+def yardstick(values: Values, played: Move, short: bool) -> Move:
+    """The best move; for a player who was short of chips, the best that took no more."""
+    beyond_means = {Move.DOUBLE, Move.SPLIT} - {played} if short else set()
+    return best_of({move: value for move, value in values.items() if move not in beyond_means})
 
 
 def _amount(gap: float, stake: int) -> int:

@@ -30,6 +30,7 @@ class Transfer(models.Model):
         DOUBLE = "double", _("Stake for a double")
         SPLIT = "split", _("Stake for a split")
         INSURANCE = "insurance", _("Insurance")
+        SIDE_BET = "side_bet", _("Side bet")
         PAYOUT = "payout", _("Payout")
         REFUND = "refund", _("Stake returned")
         ADJUSTMENT = "adjustment", _("Adjustment by staff")

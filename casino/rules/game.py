@@ -1,8 +1,8 @@
 """One round, from the deal to the result. A move returns the next state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from casino.rules.cards import POINTS, Card, total_of
 from casino.rules.hands import Hand
@@ -18,10 +18,14 @@ from casino.rules.payouts import (
     share,
 )
 from casino.rules.shuffle import Shoe
+from casino.rules.side_bets import SideBet, match_net
 
 SEATS = 7
+LANES = SEATS + 1  # In lanes, the card at place p is seat p mod 8's, and seat 0 is the dealer.
 CHIP = 100  # Amounts are hundredths of a chip.
 MAX_STAKE = 10**13 * CHIP  # Keeps the largest payout within 64 bits.
+
+_Turn: TypeAlias = tuple[int, int]  # A box, and one of its hands.
 
 
 class Stage(StrEnum):
@@ -37,7 +41,7 @@ class Bet(NamedTuple):
 
 
 class Box(NamedTuple):
-    """Everything that one seat has on the felt."""
+    """One seat's hands and insurance."""
 
     seat: int
     stake: int  # The first stake.
@@ -52,7 +56,7 @@ class Box(NamedTuple):
 class Settlement(NamedTuple):
     box: Box
     payouts: tuple[Payout, ...]
-    net: int
+    net: int  # Includes insurance and the side bet.
 
 
 class Game(NamedTuple):
@@ -64,7 +68,10 @@ class Game(NamedTuple):
     dealer: tuple[Card, ...]
     boxes: tuple[Box, ...]
     stage: Stage
-    turn: tuple[int, int] = (0, 0)  # The box and hand in play, while the stage is HANDS.
+    turn: _Turn = (0, 0)  # The first hand in play, while the stage is HANDS.
+    other_turns: tuple[_Turn, ...] = ()  # In lanes, those of the later seats.
+    lanes: bool = False
+    side_bets: tuple[SideBet, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Game at {self.stage}, upcard {self.upcard}>"
@@ -74,15 +81,20 @@ class Game(NamedTuple):
         return self.dealer[0]
 
     @property
+    def turns(self) -> tuple[_Turn, ...]:
+        """Every hand in play: one when dealing in turn, and up to one for each seat in lanes."""
+        return (self.turn, *self.other_turns) if self.stage is Stage.HANDS else ()
+
+    @property
     def waiting(self) -> tuple[int, ...]:
         """The seats that have a decision to make now."""
         if self.stage is Stage.HANDS:
-            return (self.boxes[self.turn[0]].seat,)
+            return tuple([self.boxes[at].seat for at, _ in self.turns])
         return tuple(box.seat for box in self.boxes if box.insurance is None)
 
     @property
     def hand(self) -> Hand:
-        """The hand in play, while the stage is HANDS."""
+        """The first hand in play, while the stage is HANDS."""
         return self.boxes[self.turn[0]].hands[self.turn[1]]
 
     def box(self, seat: int) -> Box | None:
@@ -91,6 +103,28 @@ class Game(NamedTuple):
                 return box
         return None
 
+    def turn_of(self, seat: int) -> _Turn | None:
+        for turn in self.turns:
+            if self.boxes[turn[0]].seat == seat:
+                return turn
+        return None
+
+    def hand_of(self, seat: int) -> Hand:
+        """The hand that the seat has in play, or else its first."""
+        if turn := self.turn_of(seat):
+            return self.boxes[turn[0]].hands[turn[1]]
+        if box := self.box(seat):
+            return box.hands[0]
+        raise IllegalMove(Refusal.NO_BET)
+
+    def side_bet(self, seat: int) -> SideBet | None:
+        return next((each for each in self.side_bets if each.seat == seat), None)
+
+    def staked(self, seat: int) -> int:
+        """All that the seat has put down, its side bet included."""
+        box, side_bet = self.box(seat), self.side_bet(seat)
+        return (box.staked if box else 0) + (side_bet.stake if side_bet else 0)
+
     def cost(self, seat: int, move: Move) -> int:
         """The further stake that a move takes."""
         box = self.box(seat)
@@ -98,7 +132,9 @@ class Game(NamedTuple):
             return 0
         if move is Move.INSURE:
             return share(box.stake, INSURANCE_COSTS)
-        return box.stake if move is Move.DOUBLE or move is Move.SPLIT else 0
+        if move is Move.DOUBLE:
+            return self.hand_of(seat).stake if self.turn_of(seat) else box.stake
+        return box.stake if move is Move.SPLIT else 0
 
     def refusal(self, seat: int, move: Move, funds: int | None = None) -> Refusal | None:
         """The one legality check. Without `funds`, the player can afford anything."""
@@ -114,9 +150,9 @@ class Game(NamedTuple):
                 )
             if move not in INSURANCE_MOVES:
                 return Refusal.INSURANCE_FIRST
-        elif box is not self.boxes[self.turn[0]]:
+        elif (turn := self.turn_of(seat)) is None:
             return Refusal.NOT_YOUR_TURN
-        elif refusal := box.hands[self.turn[1]].refusal(move, self.rules, len(box.hands)):
+        elif refusal := box.hands[turn[1]].refusal(move, self.rules, len(box.hands)):
             return refusal
         if funds is not None and self.cost(seat, move) > funds:
             return Refusal.NOT_ENOUGH_CHIPS
@@ -129,14 +165,14 @@ class Game(NamedTuple):
         move = Move(move)
         if refusal := self.refusal(seat, move, funds):
             raise IllegalMove(refusal)
-        if self.stage is Stage.INSURANCE:
-            return _answer(self, seat, self.cost(seat, move))
-        return _move_hand(self, move)
+        if turn := self.turn_of(seat):
+            return _move_hand(self, move, *turn)
+        return _answer(self, seat, self.cost(seat, move))
 
     def settlements(self) -> tuple[Settlement, ...]:
         if self.stage is not Stage.OVER:
             raise ValueError("the round is not over")
-        return tuple(_settle(box, self.dealer, self.rules) for box in self.boxes)
+        return tuple(_settle(self, box) for box in self.boxes)
 
 
 def check_bets(bets: Iterable[Bet]) -> list[Bet]:
@@ -155,24 +191,53 @@ def check_bets(bets: Iterable[Bet]) -> list[Bet]:
     return ordered
 
 
-def deal(rules: Rules, bets: Iterable[Bet], shoe: Shoe) -> Game:
-    """Start a round. Here and in `play`, a shoe that runs out raises IndexError."""
+def deal(
+    rules: Rules,
+    bets: Iterable[Bet],
+    shoe: Shoe,
+    *,
+    lanes: bool = False,
+    matches: Mapping[int, int] | None = None,
+) -> Game:
+    """Start a round. `matches` has the side bets' stakes, by seat.
+
+    Here and in `play`, a shoe or a lane that runs out raises IndexError.
+    """
     ordered = check_bets(bets)
     count = len(ordered)
     if not count:
         raise ValueError("a round needs at least one bet")
-    dealer = (shoe[count], shoe[2 * count + 1])
+    lap = LANES if lanes else count + 1
+
+    def first_two(lane: int, in_turn: int) -> tuple[Card, Card]:
+        place = lane if lanes else in_turn
+        return shoe[place], shoe[place + lap]
+
+    dealer = first_two(0, count)
     offer = POINTS[dealer[0]] == 1
     boxes = tuple(
-        Box(seat, stake, (Hand((shoe[i], shoe[count + 1 + i]), stake),), None if offer else 0)
+        Box(seat, stake, (Hand(first_two(seat, i), stake),), None if offer else 0)
         for i, (seat, stake, _) in enumerate(ordered)
     )
-    game = Game(rules, shoe, 2 * count + 2, dealer, boxes, Stage.INSURANCE)
+    game = Game(rules, shoe, 2 * count + 2, dealer, boxes, Stage.INSURANCE, lanes=lanes)
+    if matches:
+        game = game._replace(side_bets=tuple(_side_bet(game, *s) for s in sorted(matches.items())))
     return game if offer else _peek(game)
 
 
 def dealer_draws(points: int, soft: bool, rules: Rules) -> bool:
     return points < 17 or (points == 17 and soft and rules.dealer_hits_soft_17)
+
+
+def _side_bet(game: Game, seat: int, stake: int) -> SideBet:
+    box = game.box(seat)
+    # That it is no more than the stake is a table's limit, which a record does not hold.
+    if box is None or not 0 < stake <= MAX_STAKE or stake % CHIP:
+        raise ValueError(
+            f"the side bet of seat {seat} is {stake}: it is whole chips, "
+            f"written in hundredths from {CHIP} to {MAX_STAKE}"
+        )
+    return SideBet(seat, stake, match_net(stake, box.hands[0].cards, game.upcard, game.rules.decks))
 
 
 def _answer(game: Game, seat: int, insurance: int) -> Game:
@@ -184,25 +249,35 @@ def _answer(game: Game, seat: int, insurance: int) -> Game:
 def _peek(game: Game) -> Game:
     if is_blackjack(game.dealer):
         return game._replace(stage=Stage.OVER)
-    return _pass_turn(game, game.boxes, game.drawn, 0, 0)
+    if not game.lanes:
+        return _pass_turn(game, game.boxes, game.drawn, 0, 0)
+    turns = [(at, 0) for at, box in enumerate(game.boxes) if box.hands[0].has_choice(game.rules)]
+    return _wait_for(game, game.boxes, game.drawn, turns)
 
 
-def _move_hand(game: Game, move: Move) -> Game:
-    at, index = game.turn
+def _move_hand(game: Game, move: Move, at: int, index: int) -> Game:
     boxes, drawn = game.boxes, game.drawn
     if move is Move.STAND:
         return _pass_turn(game, boxes, drawn, at, index + 1)
-    hand = game.hand
+    hand = boxes[at].hands[index]
     if move is Move.SURRENDER:
         boxes = _swap(boxes, at, index, hand._replace(surrendered=True))
         return _pass_turn(game, boxes, drawn, at, index + 1)
     if move is Move.SPLIT:
         halves = (Hand((card,), hand.stake, split=True) for card in hand.cards)
         return _pass_turn(game, _swap(boxes, at, index, *halves), drawn, at, index)
-    doubled = move is Move.DOUBLE
-    cards = (*hand.cards, game.shoe[drawn])
-    hand = Hand(cards, hand.stake * 2 if doubled else hand.stake, hand.split, doubled)
+    cards = (*hand.cards, _next_card(game, boxes[at], drawn))
+    if move is Move.DOUBLE:
+        hand = Hand(cards, hand.stake * 2, hand.split, hand.doubled + 1 if hand.doubled else True)
+    else:
+        hand = Hand(cards, hand.stake, hand.split)
     return _pass_turn(game, _swap(boxes, at, index, hand), drawn + 1, at, index)
+
+
+def _next_card(game: Game, box: Box, drawn: int) -> Card:
+    if game.lanes:
+        return game.shoe[box.seat + LANES * sum(len(hand.cards) for hand in box.hands)]
+    return game.shoe[drawn]
 
 
 def _swap(boxes: tuple[Box, ...], at: int, index: int, *new: Hand) -> tuple[Box, ...]:
@@ -212,28 +287,41 @@ def _swap(boxes: tuple[Box, ...], at: int, index: int, *new: Hand) -> tuple[Box,
 
 
 def _pass_turn(game: Game, boxes: tuple[Box, ...], drawn: int, at: int, index: int) -> Game:
-    """Find the next decision from this hand on; the dealer plays if there is none."""
-    rules, shoe, dealer = game.rules, game.shoe, game.dealer
-    while at < len(boxes):
+    """Find the next decision from this hand on. In lanes, a turn stays with its seat."""
+    turns = [turn for turn in game.turns if turn[0] != at] if game.lanes else []
+    end = at + 1 if game.lanes else len(boxes)
+    while at < end:
         hands = boxes[at].hands
         if index == len(hands):
             at, index = at + 1, 0
         elif len((hand := hands[index]).cards) == 1:
-            boxes = _swap(boxes, at, index, hand._replace(cards=(*hand.cards, shoe[drawn])))
+            second = _next_card(game, boxes[at], drawn)
+            boxes = _swap(boxes, at, index, hand._replace(cards=(*hand.cards, second)))
             drawn += 1
-        elif hand.has_choice(rules, len(hands)):
-            return Game(rules, shoe, drawn, dealer, boxes, Stage.HANDS, (at, index))
+        elif hand.has_choice(game.rules, len(hands)):
+            turns.append((at, index))
+            break
         else:
             index += 1
-    if any(needs_dealer(hand, dealer[0], rules) for box in boxes for hand in box.hands):
+    return _wait_for(game, boxes, drawn, sorted(turns))
+
+
+def _wait_for(game: Game, boxes: tuple[Box, ...], drawn: int, turns: list[_Turn]) -> Game:
+    """With no hand to wait for, the dealer plays."""
+    rules, shoe, dealer, lanes = game.rules, game.shoe, game.dealer, game.lanes
+    if not turns and any(needs_dealer(h, dealer[0], rules) for box in boxes for h in box.hands):
         while dealer_draws(*total_of(dealer), rules):
-            dealer, drawn = (*dealer, shoe[drawn]), drawn + 1
-    return Game(rules, shoe, drawn, dealer, boxes, Stage.OVER)
+            dealer, drawn = (*dealer, shoe[LANES * len(dealer) if lanes else drawn]), drawn + 1
+    stage, first = (Stage.HANDS, turns[0]) if turns else (Stage.OVER, (0, 0))
+    return Game(
+        rules, shoe, drawn, dealer, boxes, stage, first, (*turns[1:],), lanes, game.side_bets
+    )
 
 
-def _settle(box: Box, dealer: tuple[Card, ...], rules: Rules) -> Settlement:
-    payouts = tuple(payout(hand, dealer, rules) for hand in box.hands)
-    net = sum(paid.net for paid in payouts)
+def _settle(game: Game, box: Box) -> Settlement:
+    dealer, side_bet = game.dealer, game.side_bet(box.seat)
+    payouts = tuple(payout(hand, dealer, game.rules) for hand in box.hands)
+    net = sum(paid.net for paid in payouts) + (side_bet.net if side_bet else 0)
     if box.insurance:
         net += share(box.insurance, INSURANCE_PAYS) if is_blackjack(dealer) else -box.insurance
     return Settlement(box, payouts, net)

@@ -9,9 +9,9 @@ from casino.rules.options import Rules
 
 class Hand(NamedTuple):
     cards: tuple[Card, ...]
-    stake: int  # Includes a double.
+    stake: int  # Includes its doubles.
     split: bool = False
-    doubled: bool = False
+    doubled: int = False  # How often: False, True, 2 or 3.
     surrendered: bool = False
 
     @property
@@ -40,11 +40,13 @@ class Hand(NamedTuple):
             self._draw_refusal(Move.HIT, rules) is None
             or self._surrender_refusal(rules) is None
             or self._split_refusal(rules, hands) is None
+            or self._draw_refusal(Move.DOUBLE, rules) is None
         )
 
     def _draw_refusal(self, move: Move, rules: Rules) -> Refusal | None:
         if self.doubled:
-            return Refusal.DOUBLED
+            again = move is Move.DOUBLE and self.doubled < rules.max_doubles
+            return None if again else Refusal.DOUBLED
         if self.split and not rules.draw_to_split_aces and POINTS[self.cards[0]] == 1:
             return Refusal.SPLIT_ACE
         if move is Move.DOUBLE and len(self.cards) > 2 and not rules.double_any_cards:

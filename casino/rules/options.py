@@ -24,6 +24,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "draw_to_split_aces": _EITHER,
     "surrender": _EITHER,
     "rescue": _EITHER,
+    "max_doubles": (1, 2, 3),
 }
 
 
@@ -37,6 +38,7 @@ class Rules:
     draw_to_split_aces: bool = True
     surrender: bool = True
     rescue: bool = True
+    max_doubles: int = 1
 
     def __post_init__(self) -> None:
         for key in CHOICES:
@@ -53,7 +55,11 @@ class Rules:
         return cls(**options)
 
     def as_dict(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in CHOICES} | {"tie_at_21": self.tie_at_21.value}
+        """Without redoubling, the eight keys that a record of format 1 has."""
+        options = {key: getattr(self, key) for key in CHOICES}
+        if self.max_doubles == 1:
+            del options["max_doubles"]
+        return options | {"tie_at_21": self.tie_at_21.value}
 
 
 def _choice(key: str, value: object) -> Any:

@@ -1,17 +1,18 @@
 """The round record: reading one, playing it through the rules, and writing its result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from casino.rules.cards import Card, read_card
-from casino.rules.game import Bet, Game, Stage, check_bets, deal
+from casino.rules.cards import DECK, Card, read_card
+from casino.rules.game import LANES, SEATS, Bet, Game, Stage, check_bets, deal
 from casino.rules.moves import IllegalMove, Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import PLAYER_SEED, Shoe, ShuffledShoe, commitment_of, message_of
 
-FORMAT = 1  # The newest. Every earlier one is still read.
+FORMAT = 2  # The newest. Every earlier one is still read.
 Json: TypeAlias = dict[str, Any]
+_LANE_NAMES = ("dealer", *map(str, range(1, LANES)))
 
 
 class BadRecord(ValueError):
@@ -21,18 +22,21 @@ class BadRecord(ValueError):
 class _ListedShoe:
     """Checks each card as it is dealt, so that spare ones are ignored whatever they are."""
 
-    def __init__(self, listed: list[object], decks: int) -> None:
-        self._listed = listed
+    def __init__(self, lanes: list[list[object]], decks: int) -> None:
+        """Dealing in turn has the one lane."""
+        self._listed = [cards[: decks * len(DECK) // len(lanes)] for cards in lanes]
         self._decks = decks
-        self._dealt: list[Card] = []
+        self._dealt: list[list[Card]] = [[] for _ in lanes]
 
     def __getitem__(self, place: int, /) -> Card:
-        while len(self._dealt) <= place:
-            card = read_card(self._listed[len(self._dealt)])
-            if self._dealt.count(card) == self._decks:
+        index, lane = divmod(place, len(self._listed))
+        dealt = self._dealt[lane]
+        while len(dealt) <= index:
+            card = read_card(self._listed[lane][len(dealt)])
+            if sum(each.count(card) for each in self._dealt) == self._decks:
                 raise BadRecord(f"{card} is dealt too often: the shoe holds {self._decks} of it")
-            self._dealt.append(card)
-        return self._dealt[place]
+            dealt.append(card)
+        return dealt[index]
 
 
 def replay(record: object) -> Json:
@@ -80,24 +84,41 @@ def result_of(game: Game) -> Json:
                     }
                     for hand, paid in zip(box.hands, payouts, strict=True)
                 ],
+                **_side_result(game, box.seat),
             }
             for box, payouts, net in game.settlements()
         ],
     }
 
 
+def format_for(rules: Json, lanes: bool, bets: Iterable[Json]) -> int:
+    """The oldest format that holds such a round, so that the most checkers can read it."""
+    redoubling = rules.get("max_doubles", 1) > 1
+    return 2 if lanes or redoubling or any("match" in bet for bet in bets) else 1
+
+
+def _side_result(game: Game, seat: int) -> Json:
+    side_bet = game.side_bet(seat)
+    return {"match": {"stake": side_bet.stake, "net": side_bet.net}} if side_bet else {}
+
+
 def _states(record: Json) -> Iterator[Game]:
-    if not 1 <= _whole(record.get("format"), "format") <= FORMAT:
-        raise BadRecord(f"format {record['format']} is unknown: this version reads {FORMAT}")
+    if not 1 <= (format_ := _whole(record.get("format"), "format")) <= FORMAT:
+        raise BadRecord(f"format {format_} is unknown: this version reads up to {FORMAT}")
     if not isinstance(record.get("void", False), bool):
         raise BadRecord("void must be true or false")
     rules = Rules.from_dict(record.get("rules", {}))
+    if format_ < 2 and rules.max_doubles > 1:
+        raise BadRecord("the rule 'max_doubles' needs format 2")
     bets = check_bets(_bet(entry) for entry in _list(record, "bets"))
     moves = _list(record, "moves")
-    shoe = _shoe(record, rules, bets)
+    # In format 1, keys of these names are further keys, and mean nothing.
+    lanes = format_ > 1 and _in_lanes(record)
+    matches = _matches(record["bets"]) if format_ > 1 else None
+    shoe = _shoe(record, rules, bets, format_, lanes)
     if record.get("void") and not bets and not moves:
         return
-    game = deal(rules, bets, shoe)
+    game = deal(rules, bets, shoe, lanes=lanes, matches=matches)
     yield game
     for number, entry in enumerate(moves, 1):
         seat, move = _decision(entry, f"move {number}")
@@ -110,25 +131,65 @@ def _states(record: Json) -> Iterator[Game]:
         yield game
 
 
-def _shoe(record: Json, rules: Rules, bets: list[Bet]) -> Shoe:
+def _in_lanes(record: Json) -> bool:
+    dealing = record.get("dealing")
+    if dealing is not None and _tidy(dealing) != "lanes":
+        raise BadRecord(f'dealing is {dealing!r}: write "lanes", or leave it out to deal in turn')
+    return dealing is not None
+
+
+def _matches(bets: list[Json]) -> dict[int, int]:
+    placed = {int(bet["seat"]): bet["match"] for bet in bets if bet.get("match") is not None}
+    return {seat: _whole(stake, f"the side bet of seat {seat}") for seat, stake in placed.items()}
+
+
+def _shoe(record: Json, rules: Rules, bets: list[Bet], format_: int, lanes: bool) -> Shoe:
     if ("cards" in record) == ("shuffle" in record):
         raise BadRecord("a record needs either shuffle or cards, and not both")
     if "cards" in record:
-        return _ListedShoe(_list(record, "cards"), rules.decks)
+        return _ListedShoe(_lanes(record) if lanes else [_list(record, "cards")], rules.decks)
     shuffle = _object(record["shuffle"], "shuffle")
     server_seed = bytes.fromhex(_digest(shuffle, "server_seed"))
     if commitment_of(server_seed) != _digest(shuffle, "commitment"):
         raise BadRecord("the commitment is not the SHA-256 of the server seed")
-    return ShuffledShoe(server_seed, message_of((b.seat, b.seed) for b in bets), rules.decks)
+    seeds = [(bet.seat, bet.seed) for bet in bets]
+    if format_ > 1 and "seeds" in shuffle:
+        seeds = _shared_seeds(_list(shuffle, "seeds"))
+    return ShuffledShoe(server_seed, message_of(seeds), rules.decks)
+
+
+def _lanes(record: Json) -> list[list[object]]:
+    typed = _object(record["cards"], "with lanes, cards")
+    cards = {name.strip().lower(): lane for name, lane in typed.items()}
+    if len(cards) < len(typed):
+        raise BadRecord("cards names a lane twice")
+    for name, lane in cards.items():
+        if name not in _LANE_NAMES:
+            raise BadRecord(f"there is no lane {name!r}: the lanes are {', '.join(_LANE_NAMES)}")
+        if not isinstance(lane, list):
+            raise BadRecord(f"the cards of lane {name} must be a list")
+    return [cards.get(name, []) for name in _LANE_NAMES]
+
+
+def _shared_seeds(listed: list[object]) -> list[tuple[int, str]]:
+    """Of a shoe that many bets share. They count as if they were seats 1 to 7."""
+    if len(listed) > SEATS:
+        raise BadRecord(f"seeds holds {len(listed)}, but a shuffle takes at most {SEATS}")
+    return [(n, _seed(seed, f"seed {n} of the shuffle")) for n, seed in enumerate(listed, 1)]
 
 
 def _bet(entry: object) -> Bet:
     bet = _object(entry, "a bet")
     seat = _whole(bet.get("seat"), "a bet's seat")
-    seed = _tidy(bet.get("seed", ""))
-    if seed is None or not PLAYER_SEED.fullmatch(seed):
-        raise BadRecord(f"the seed of seat {seat} must be 32 hex digits, or empty")
+    seed = _seed(bet.get("seed", ""), f"the seed of seat {seat}")
     return Bet(seat, _whole(bet.get("stake"), f"the stake of seat {seat}"), seed)
+
+
+def _seed(value: object, what: str) -> str:
+    seed = _tidy(value)
+    if seed is None or not PLAYER_SEED.fullmatch(seed):
+        raise BadRecord(f"{what} must be 32 hex digits, or empty")
+    return seed
 
 
 def _decision(entry: object, what: str) -> tuple[int, Move]:

@@ -25,7 +25,8 @@ OUTCOMES = {
     Outcome.BUST: pgettext_lazy("outcome", "Bust"),
     Outcome.SURRENDER: pgettext_lazy("outcome", "Surrendered"),
 }
-# What surrender is called after a double.
+# What moves are called after a double.
+_REDOUBLE = pgettext_lazy("move", "Double again")
 _RESCUE = pgettext_lazy("surrender after a double", "Rescue")
 _RESCUED = pgettext_lazy("outcome", "Rescued")
 BONUSES = {
@@ -47,7 +48,9 @@ REFUSALS = {
     Refusal.INSURANCE_FIRST: gettext_lazy("Answer the offer of insurance first."),
     Refusal.NO_INSURANCE: gettext_lazy("Insurance is not on offer now."),
     Refusal.ALREADY_ANSWERED: gettext_lazy("You have already answered the offer of insurance."),
-    Refusal.DOUBLED: gettext_lazy("A doubled hand gets no more cards."),
+    Refusal.DOUBLED: gettext_lazy(
+        "A doubled hand cannot hit, or double more often than the table allows."
+    ),
     Refusal.SPLIT_ACE: gettext_lazy("A split ace gets only one card at this table."),
     Refusal.NOT_TWO_CARDS: gettext_lazy("You can double only on two cards at this table."),
     Refusal.NOT_A_PAIR: gettext_lazy("You can split only two cards of equal value."),
@@ -73,11 +76,12 @@ SUITS = {
 }
 
 
-def move_name(move: Move, doubled: bool = False) -> str:
-    return str(_RESCUE if doubled and move == Move.SURRENDER else MOVES[move])
+def move_name(move: Move, doubled: int = False) -> str:
+    after_a_double = {Move.SURRENDER: _RESCUE, Move.DOUBLE: _REDOUBLE} if doubled else {}
+    return str(after_a_double.get(move, MOVES[move]))
 
 
-def outcome_name(outcome: Outcome, doubled: bool = False) -> str:
+def outcome_name(outcome: Outcome, doubled: int = False) -> str:
     return str(_RESCUED if doubled and outcome == Outcome.SURRENDER else OUTCOMES[outcome])
 
 

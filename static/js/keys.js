@@ -15,7 +15,7 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("input:not([type=checkbox], [inputmode=decimal])")) return;
   const letter = letterOf(event);
   const button = letter && document.querySelector(`[aria-keyshortcuts="${letter}"]:enabled`);
-  if (!button) return;
+  if (!button || !button.getClientRects().length) return;
   event.preventDefault();
   if (!event.repeat) button.click();
 });

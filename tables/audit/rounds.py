@@ -11,16 +11,16 @@ from casino.rules.payouts import BONUS_PAYS, Bonus
 from casino.rules.record import BadRecord, Json, replay, result_of, states
 from tables.audit.streams import Row
 from tables.models import Round
-from tables.models.rounds import FIRST_FORMAT
+from tables.models.rounds import heading_of
 from tables.play.decisions import FURTHER_STAKES
 
 ROUND = (
     *("id", "status", "rules", "commitment", "server_seed", "bets", "moves", "result"),
-    *("dealt_at", "finished_at", "format"),
+    *("dealt_at", "finished_at", "format", "terms"),
 )
 BET = (
     *("round_id", "id", "seat", "wallet_id", "stake", "staked", "net", "void", "bonus"),
-    *("finished_at", "player_id", "wallet__player"),
+    *("finished_at", "player_id", "wallet__player", "side_stake", "side_net"),
 )
 TRANSFER = ("cause", "key", "wallet_id", "kind", "amount")
 
@@ -45,6 +45,7 @@ class Ending(NamedTuple):
     net: int | None = None
     void: bool = False
     bonus: str = ""
+    side_net: int | None = None
 
 
 def faults(round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row]) -> Iterator[str]:
@@ -87,8 +88,7 @@ def _replay(round_: Row, seed: bytes | None) -> tuple[list[Game], Json | None]:
     """Every state, and the result if settled. An unfinished round is read as a voided one."""
     server_seed = seed.hex() if seed and not round_.finished_at else round_.server_seed
     record = {
-        "format": round_.format or FIRST_FORMAT,
-        "rules": round_.rules,
+        **heading_of(round_.format, round_.rules, round_.terms, round_.bets),
         "shuffle": {"commitment": round_.commitment, "server_seed": server_seed},
         "bets": round_.bets,
         "moves": round_.moves,
@@ -107,23 +107,25 @@ def _endings(round_: Row, games: list[Game], result: Json | None) -> dict[int, E
     """By seat."""
     boxes = games[-1].boxes if games else ()
     if round_.status == _Status.VOID:
-        return {box.seat: Ending(box.staked, 0, void=True) for box in boxes}
+        return {box.seat: Ending(games[-1].staked(box.seat), 0, void=True) for box in boxes}
     if result is None:
         return {box.seat: Ending() for box in boxes}
     endings = {}
     for box, seat in zip(boxes, result["seats"], strict=True):
         bonuses = [Bonus(hand["bonus"]) for hand in seat["hands"] if hand["bonus"]]
         highest = max(bonuses, key=BONUS_PAYS.__getitem__).value if bonuses else ""
-        endings[box.seat] = Ending(box.staked, seat["net"], bonus=highest)
+        staked, side_net = games[-1].staked(box.seat), seat.get("match", {}).get("net")
+        endings[box.seat] = Ending(staked, seat["net"], bonus=highest, side_net=side_net)
     return endings
 
 
 def _bet_faults(round_: Row, bets: list[Row], endings: dict[int, Ending]) -> Iterator[str]:
-    stakes = {bet["seat"]: bet["stake"] for bet in round_.bets}
+    placed = {bet["seat"]: bet for bet in round_.bets}
     for bet in bets:
         if bet.wallet__player not in (None, bet.player_id):
             yield f"seat {bet.seat}'s bet is one player's, but its wallet is another's"
-        right = {"stake": stakes[bet.seat], "finished_at": round_.finished_at}
+        stake, side_stake = placed[bet.seat]["stake"], placed[bet.seat].get("match")
+        right = {"stake": stake, "side_stake": side_stake, "finished_at": round_.finished_at}
         for name, value in (right | endings[bet.seat]._asdict()).items():
             if (stored := getattr(bet, name)) != value:
                 yield f"seat {bet.seat}'s bet has {name} {stored}, but the record gives {value}"
@@ -134,11 +136,13 @@ def _owed(
 ) -> dict[str, Payment]:
     """The transfers that the record calls for, by key."""
     owed: dict[str, Payment] = {}
-    stakes = {bet["seat"]: bet["stake"] for bet in round_.bets}
+    placed = {bet["seat"]: bet for bet in round_.bets}
     wallets = {bet.seat: bet.wallet_id for bet in bets}
     for bet in bets:
-        wallet, (staked, net, void, _) = wallets[bet.seat], endings[bet.seat]
-        owed[f"bet/{bet.id}/stake"] = Payment(wallet, _Kind.STAKE, -stakes[bet.seat])
+        wallet, (staked, net, void, *_) = wallets[bet.seat], endings[bet.seat]
+        owed[f"bet/{bet.id}/stake"] = Payment(wallet, _Kind.STAKE, -placed[bet.seat]["stake"])
+        if side_stake := placed[bet.seat].get("match"):
+            owed[f"bet/{bet.id}/side_bet"] = Payment(wallet, _Kind.SIDE_BET, -side_stake)
         if back := (staked or 0) + (net or 0):
             kind = _Kind.REFUND if void else _Kind.PAYOUT
             owed[f"bet/{bet.id}/{kind}"] = Payment(wallet, kind, back)
@@ -164,13 +168,16 @@ def _transfer_faults(owed: dict[str, Payment], transfers: list[Row]) -> Iterator
 
 
 def _withdrawn(key: str, spare: dict[str, Payment]) -> bool:
-    """A bet taken back before the deal leaves no trace but its stake and an equal refund."""
+    """A bet taken back before the deal leaves no trace but its stakes and an equal refund."""
     bet, _, part = key.rpartition("/")
     stake = spare.get(f"{bet}/stake")
+    if stake is None or part not in (_Kind.STAKE, _Kind.SIDE_BET, _Kind.REFUND):
+        return False
+    wallet = stake.wallet_id
+    side_bet = spare.get(f"{bet}/side_bet", Payment(wallet, _Kind.SIDE_BET, 0))
     return (
-        part in (_Kind.STAKE, _Kind.REFUND)
-        and stake is not None
-        and stake.kind == _Kind.STAKE
+        (stake.kind, side_bet.kind, side_bet.wallet_id) == (_Kind.STAKE, _Kind.SIDE_BET, wallet)
         and stake.amount < 0
-        and spare.get(f"{bet}/refund") == (stake.wallet_id, _Kind.REFUND, -stake.amount)
+        and side_bet.amount <= 0
+        and spare.get(f"{bet}/refund") == (wallet, _Kind.REFUND, -stake.amount - side_bet.amount)
     )

@@ -13,13 +13,15 @@ from django.template.loader import get_template
 from django.utils import translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from casino.rules.cards import Card, Total
 from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
-from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownMistake
+from tables.felt.coaching import with_values
+from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownRemark
+from tables.models.tables import LastResult
 from tables.play import deadlines
 from tables.play.notices import Notice
 from tables.play.state import Phase
@@ -36,26 +38,38 @@ class Frames:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._felts: dict[tuple[str, bool], str] = {}
+        self._felts: dict[tuple[str, bool, bool], str] = {}
         self._rest: dict[tuple[str, int | None, Purse | None], tuple[str, ...]] = {}
         self._start = f'<div id="frame" data-at="{scene.felt.version}" data-viewer="'
 
-    def frame(self, language: str, player_id: int | None, purse: Purse | None, token: str) -> str:
-        """`token` is the viewer's CSRF input, as `token_input` makes it."""
+    def frame(
+        self,
+        language: str,
+        player_id: int | None,
+        purse: Purse | None,
+        token: str,
+        values: bool = False,
+    ) -> str:
+        """`token` is the viewer's CSRF input, as `token_input` makes it.
+
+        Only a watcher gets the `values` that they ask for: a player's hints mark their moves.
+        """
         seated = player_id if player_id in self.scene.controls else None
         rest = self._rest.get((language, seated, purse))
         if rest is None:
             controls = self.scene.controls[seated] if seated else self.scene.watching
             rest = self._rest[language, seated, purse] = _beside_the_felt(controls, purse, language)
-        return self._wrap(player_id, self._felt(language, True), token.join(rest))
+        felt = self._felt(language, True, values and not seated)
+        return self._wrap(player_id, felt, token.join(rest))
 
     def felt_only(self, language: str) -> str:
         return self._wrap(None, self._felt(language, False), "")
 
-    def _felt(self, language: str, hooks: bool) -> str:
-        if (language, hooks) not in self._felts:
-            self._felts[language, hooks] = _whole_felt(self.scene.felt, hooks, language)
-        return self._felts[language, hooks]
+    def _felt(self, language: str, hooks: bool, values: bool = False) -> str:
+        if (key := (language, hooks, values)) not in self._felts:
+            felt = with_values(self.scene.felt, self.scene.choices) if values else self.scene.felt
+            self._felts[key] = _whole_felt(felt, hooks, language)
+        return self._felts[key]
 
     def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
         return f'{self._start}{player_id or ""}" data-now="{now_ms()}">{felt}{rest}</div>'
@@ -99,22 +113,31 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
     language, spread, past = get_language(), felt.spread, felt.past
     live = hooks and not past
     deciding = [place.name for place in spread.places if place.deciding]
-    turn = deciding[0] if deciding and felt.phase is Phase.HANDS else ""
+    thinking = tuple(deciding) if felt.phase is Phase.HANDS else ()
     seated = any(place.taken for place in spread.places)
     places = "".join(
         _place(place, _has_room(place, spread.places), past, hooks, language)
         for place in spread.places
     )
     return format_html(
-        '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol></div>',
+        '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol>{}</div>',
         felt.phase,
         spread.number,
         mark_safe(' class="past"' if past else ""),
         _hooks(felt) if hooks else "",
         _lettering(felt.rules, felt.min_stake, felt.max_stake, language),
-        _call(felt.phase, felt.status, felt.notice, turn, seated, language),
+        _call(
+            felt.phase,
+            felt.status,
+            felt.notice,
+            thinking,
+            seated,
+            live and felt.skippable,
+            language,
+        ),
         _dealer(spread.dealer, spread.hole, spread.dealer_total, live, language),
         mark_safe(places),
+        _results(felt.results, language) if hooks and felt.results else "",
     )
 
 
@@ -122,10 +145,10 @@ def render_controls(controls: Controls) -> SafeString:
     """The caller puts the viewer's token in place of `<!--csrf-->`."""
     # Apart from where they are, controls repeat from seat to seat and from round to round.
     seat, language = min(controls.seat, 1), get_language()
-    anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE, mistakes=())
+    anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE, remarks=())
     html = _controls(anywhere, language).replace(_SLUG_PLACE, controls.slug)
     here = html.replace(f'data-seat="{seat}"', f'data-seat="{controls.seat}"', 1)
-    review = _review(controls.mistakes, language) if controls.mistakes else ""
+    review = _review(controls.remarks, language) if controls.remarks else ""
     return mark_safe(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
 
 
@@ -174,10 +197,34 @@ def _lettering(rules: Rules, min_stake: int, max_stake: int, language: str) -> S
 
 @lru_cache(maxsize=1024)
 def _call(
-    phase: Phase, status: str, notice: str, name: str, seated: bool, language: str
+    phase: Phase,
+    status: str,
+    notice: str,
+    thinking: tuple[str, ...],
+    seated: bool,
+    skippable: bool,
+    language: str,
 ) -> SafeString:
-    notice = " ".join(notice.split())
-    return _render("call", phase=phase, status=status, notice=notice, name=name, seated=seated)
+    return _render(
+        "call",
+        phase=phase,
+        status=status,
+        notice=" ".join(notice.split()),
+        thinking=thinking,
+        seated=seated,
+        skippable=skippable,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _results(results: tuple[LastResult, ...], language: str) -> SafeString:
+    links = mark_safe("".join(_result(each, language) for each in results))
+    return format_html('<nav id="results" aria-label="{}">{}</nav>', gettext("Last results"), links)
+
+
+@lru_cache(maxsize=4096)
+def _result(result: LastResult, language: str) -> SafeString:
+    return _render("result", result=result)
 
 
 @lru_cache(maxsize=1024)
@@ -196,6 +243,7 @@ def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> 
         wide=wide,
         split=len(place.hands) > 1,
         staked=sum(hand.stake for hand in place.hands) if in_play else place.stake,
+        doubled=any(hand.active and hand.doubled for hand in place.hands),
         said=PHRASES.get(place.said),
         hooks=hooks,
         live=hooks and not past,
@@ -217,8 +265,12 @@ def _controls(controls: Controls, language: str) -> SafeString:
 
 
 @lru_cache(maxsize=512)
-def _review(mistakes: tuple[ShownMistake, ...], language: str) -> SafeString:
-    return _render("review", mistakes=mistakes, mistakes_cost=sum(each.cost for each in mistakes))
+def _review(remarks: tuple[ShownRemark, ...], language: str) -> SafeString:
+    ranked = sorted(remarks, key=lambda each: -each.cost)
+    mistakes = [each for each in remarks if each.cost]
+    return _render(
+        "review", remarks=ranked, mistakes=len(mistakes), cost=sum(m.cost for m in mistakes)
+    )
 
 
 @lru_cache(maxsize=1024)

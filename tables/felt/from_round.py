@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from casino.rules.cards import total_of
-from casino.rules.game import Game, Stage
+from casino.rules.game import Game
 from casino.rules.hands import Hand
-from casino.rules.payouts import Bonus, Outcome
+from casino.rules.payouts import Bonus, Outcome, needs_dealer, payout
 from casino.rules.record import Json
 from tables.felt.scene import Place, ShownHand, Spread
 
@@ -16,21 +16,16 @@ def empty_spread(round_id: str, number: int, places: Iterable[Place]) -> Spread:
 
 def spread_in_play(empty: Spread, game: Game, shown: int) -> Spread:
     """Lay the game out with only the dealer's first `shown` cards, and no result."""
-    waiting, places = game.waiting, {place.number: place for place in empty.places}
+    waiting, turns, places = game.waiting, game.turns, {p.number: p for p in empty.places}
     for at, box in enumerate(game.boxes):
-        hands = tuple(
-            ShownHand(
-                hand.cards,
-                hand.total,
-                hand.stake,
-                hand.doubled,
-                active=game.stage is Stage.HANDS and game.turn == (at, index),
-                outcome=_early_outcome(hand),
-            )
-            for index, hand in enumerate(box.hands)
-        )
+        side_bet = game.side_bet(box.seat)
         places[box.seat] = places.get(box.seat, Place(box.seat))._replace(
-            stake=box.stake, insurance=box.insurance or 0, hands=hands, deciding=box.seat in waiting
+            stake=box.stake,
+            insurance=box.insurance or 0,
+            hands=tuple(_in_play(game, h, (at, n) in turns) for n, h in enumerate(box.hands)),
+            deciding=box.seat in waiting,
+            side_stake=side_bet.stake if side_bet else 0,
+            side_net=side_bet.net if side_bet else None,
         )
     dealer = game.dealer[:shown]
     return empty._replace(
@@ -47,6 +42,8 @@ def settled_spread(empty: Spread, bets: list[Json], result: Json) -> Spread:
             places[number] = places.get(number, Place(number))._replace(
                 insurance=seat["insurance"],
                 net=seat["net"],
+                side_stake=seat.get("match", {}).get("stake", 0),
+                side_net=seat.get("match", {}).get("net"),
                 hands=tuple(_settled_hand(hand, stakes[number]) for hand in seat["hands"]),
             )
     dealer = tuple(result["dealer"])
@@ -58,19 +55,20 @@ def _settled_hand(hand: Json, first_stake: int) -> ShownHand:
         tuple(hand["cards"]),
         total_of(hand["cards"]),
         hand["stake"],
-        doubled=hand["stake"] > first_stake,
+        doubled=(hand["stake"] // first_stake).bit_length() - 1,
         outcome=Outcome(hand["outcome"]),
         bonus=hand["bonus"] and Bonus(hand["bonus"]),
         net=hand["net"],
     )
 
 
-def _early_outcome(hand: Hand) -> Outcome | None:
-    if hand.surrendered:
-        return Outcome.SURRENDER
-    if hand.total.points > 21:
-        return Outcome.BUST
-    return Outcome.BLACKJACK if hand.blackjack else None
+def _in_play(game: Game, hand: Hand, active: bool) -> ShownHand:
+    """With its outcome once that is certain, which the upcard alone is enough to tell."""
+    shown = ShownHand(hand.cards, hand.total, hand.stake, hand.doubled, active)
+    if needs_dealer(hand, game.upcard, game.rules):
+        return shown
+    outcome, bonus, _ = payout(hand, (game.upcard,), game.rules)
+    return shown._replace(outcome=outcome, bonus=bonus)
 
 
 def _in_order(places: Mapping[int, Place]) -> tuple[Place, ...]:

@@ -7,10 +7,13 @@ what has not changed since the last frame is not rendered again.
 from datetime import datetime
 from typing import NamedTuple
 
+from casino.coach.situations import Situation
+from casino.coach.verdicts import Remark
 from casino.rules.cards import Card, Total
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.payouts import Bonus, Outcome
+from tables.models.tables import LastResult
 from tables.play.notices import Notice
 from tables.play.state import Phase
 
@@ -19,12 +22,29 @@ class ShownHand(NamedTuple):
     cards: tuple[Card, ...]
     total: Total
     stake: int
-    doubled: bool = False
+    doubled: int = 0  # How often.
     active: bool = False
-    # Known early where the dealer cannot change it: bust, surrender and blackjack.
+    # Known early where the dealer cannot change it, as for a bust or a blackjack.
     outcome: Outcome | None = None
     bonus: Bonus | None = None
     net: int | None = None
+
+    @property
+    def stakes(self) -> int:
+        """How many first stakes its doubles have made it."""
+        return 1 << self.doubled
+
+
+class Hint(NamedTuple):
+    move: Move
+    worth: int  # Expected profit, in hundredths of a chip.
+    best: bool
+
+
+class ShownChoice(NamedTuple):
+    played: Move
+    best: Move
+    doubled: bool
 
 
 class Place(NamedTuple):
@@ -44,6 +64,12 @@ class Place(NamedTuple):
     leaving: bool = False
     said: str = ""  # A key of `tables.play.talk.PHRASES`, for a few seconds.
     said_at: int = 0  # Milliseconds since the epoch.
+    side_stake: int = 0
+    side_net: int | None = None  # From the deal on.
+    deadline: int = 0  # Of its own countdown, where all decide at once.
+    # Only for watchers who ask: what each move is worth now, and the moves made so far.
+    values: tuple[Hint, ...] = ()
+    choices: tuple[ShownChoice, ...] = ()
 
 
 class Spread(NamedTuple):
@@ -75,19 +101,28 @@ class Felt(NamedTuple):
     seconds: int = 0  # The countdown's full length.
     status: str = "open"  # Or paused, or closed.
     notice: str = ""  # From staff, while the room is paused.
+    at_once: bool = False
+    skippable: bool = False  # The dealer is playing, and only one person is seated.
+    results: tuple[LastResult, ...] = ()
 
     @property
     def past(self) -> bool:
         return self.spread.round_id != self.round_id
 
 
-class Hint(NamedTuple):
-    move: Move
-    worth: int  # Expected profit, in hundredths of a chip.
-    best: bool
+class Choice(NamedTuple):
+    """A decision in the round on show, by the cards that everyone could see."""
+
+    seat: int
+    stake: int
+    situation: Situation
+    insuring: bool
+    played: Move | None = None  # None while it is being made.
+    short: bool = False
 
 
-class ShownMistake(NamedTuple):
+class ShownRemark(NamedTuple):
+    kind: Remark
     cards: tuple[Card, ...]
     upcard: Card
     played: Move
@@ -111,10 +146,12 @@ class Controls(NamedTuple):
     affordable: int = 0  # The highest stake that the table takes and the player can pay.
     stake: int = 0  # In this round.
     last_stake: int = 0
+    side_bet_decks: int = 0  # They set the side bet's odds. 0 while none can be placed.
+    last_side_stake: int = 0
     net: int | None = None  # While the result is on show.
     insuring: bool = False  # Whether the moves on offer are the answers to insurance.
     moves: tuple[Move, ...] = ()
-    rescue: int = 0  # What a surrender would give back, if the hand is doubled.
+    rescue: int = 0  # If the hand is doubled, what a surrender would give back.
     plans: tuple[Move, ...] = ()  # First moves that can be chosen ahead.
     planned: Move | None = None
     short: bool = False  # Bets are open, but the balance is below the lowest stake.
@@ -127,7 +164,7 @@ class Controls(NamedTuple):
     hints_on: bool = False
     hints: tuple[Hint, ...] = ()
     calculating: bool = False  # A hint is wanted, but the coach is not ready.
-    mistakes: tuple[ShownMistake, ...] = ()  # In the round that has just finished.
+    remarks: tuple[ShownRemark, ...] = ()  # On the round that has just finished.
 
 
 class Purse(NamedTuple):
@@ -146,3 +183,4 @@ class Scene(NamedTuple):
     controls: dict[int, Controls]
     purses: dict[int, Purse]
     has_bots: bool
+    choices: tuple[Choice, ...] = ()

@@ -19,6 +19,7 @@ class Day(NamedTuple):
     house_net: int = 0
     expected_house_net: int = 0  # The edge, plus what the moves that were made gave up.
     variance: int = 0  # Of `house_net`.
+    side_stakes: int = 0
 
 
 SUMS = Day._fields[1:]

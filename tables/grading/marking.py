@@ -8,6 +8,7 @@ from uuid import UUID
 from casino.coach.advice import Coach
 from casino.coach.verdicts import Verdict, verdicts
 from casino.rules.payouts import Bonus
+from casino.rules.side_bets import match_edge
 from tables.grading import batches
 from tables.grading.models import DayTotal, Grade, Mistake, Scorecard
 from tables.models import Bet, Round
@@ -21,6 +22,12 @@ class MarkedBet(NamedTuple):
     edge: float
     bonuses: list[Bonus]
     verdicts: list[Verdict]
+    side_stake: int = 0
+    side_net: int = 0
+
+    @property
+    def decisions(self) -> int:
+        return sum(each.graded for each in self.verdicts)
 
 
 class MarkedRound(NamedTuple):
@@ -35,15 +42,18 @@ def mark(coach: Coach, round_: Round, bets: Iterable[Bet]) -> MarkedRound:
     record = round_.record()
     judged = verdicts(coach, record)
     seats = {seat["seat"]: seat for seat in record["result"]["seats"]}
+    side_edge = float(match_edge(coach.rules.decks))
     marked = [
         MarkedBet(
             bet_id=bet.pk,
             player_id=bet.player_id,
             stake=bet.stake,
             net=int(seats[bet.seat]["net"]),
-            edge=coach.house_edge * bet.stake,
+            edge=coach.house_edge * bet.stake + side_edge * (bet.side_stake or 0),
             bonuses=[Bonus(hand["bonus"]) for hand in seats[bet.seat]["hands"] if hand["bonus"]],
             verdicts=[each for each in judged if each.seat == bet.seat],
+            side_stake=bet.side_stake or 0,
+            side_net=bet.side_net or 0,
         )
         for bet in bets
     ]
@@ -71,6 +81,7 @@ def store(rounds: Sequence[MarkedRound]) -> None:
                     ordinal=card.rounds,
                     at=round_.at,
                     mistakes=len(own),
+                    decisions=bet.decisions,
                     total_net=card.net,
                     total_edge=card.edge,
                     total_cost=card.cost,
@@ -88,6 +99,7 @@ def _add_round(day: DayTotal, bets: list[MarkedBet]) -> None:
     day.rounds += 1
     day.bets += len(bets)
     day.stakes += sum(bet.stake for bet in bets)
+    day.side_stakes += sum(bet.side_stake for bet in bets)
     day.house_net += won
     day.expected_house_net += expected
     # By round, not by bet: seats that share a dealer tend to win and lose together.
@@ -99,6 +111,8 @@ def _add_bet(card: Scorecard, bet: MarkedBet) -> None:
     card.stakes += bet.stake
     card.net += bet.net
     card.edge += bet.edge
+    card.side_stakes += bet.side_stake
+    card.side_net += bet.side_net
     for bonus in bet.bonuses:
         card.bonuses[bonus] = card.bonuses.get(bonus, 0) + 1
     for each in bet.verdicts:
@@ -122,7 +136,8 @@ def _mistakes(round_: MarkedRound, bet: MarkedBet) -> list[Mistake]:
             cards=" ".join(each.cards),
             upcard=each.upcard,
             split=each.split,
-            doubled=each.doubled,
+            doubled=bool(each.doubled),
+            redoubles=max(each.doubled - 1, 0),
             hands=each.hands,
             played=each.played,
             best=each.best,

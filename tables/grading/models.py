@@ -28,6 +28,7 @@ class Grade(models.Model):
     ordinal = models.BigIntegerField()  # Among the player's grades, from 1.
     at = models.DateTimeField()
     mistakes = models.PositiveSmallIntegerField()
+    decisions = models.PositiveSmallIntegerField(null=True)  # Their own. Null in older grades.
     total_net = models.BigIntegerField()
     total_edge = models.FloatField()
     total_cost = models.BigIntegerField()
@@ -48,6 +49,7 @@ class Mistake(models.Model):
     upcard = models.CharField(max_length=2)
     split = models.BooleanField()
     doubled = models.BooleanField()
+    redoubles = models.PositiveSmallIntegerField(null=True)  # Null in older mistakes.
     hands = models.PositiveSmallIntegerField()
     played = models.CharField(max_length=10)
     best = models.CharField(max_length=10)
@@ -80,6 +82,8 @@ class Scorecard(models.Model):
     hinted_decisions = models.BigIntegerField(default=0)
     hinted_mistakes = models.BigIntegerField(default=0)
     bonuses = models.JSONField(default=dict)  # How many hands were paid each.
+    side_stakes = models.BigIntegerField(default=0)
+    side_net = models.BigIntegerField(default=0)  # It is part of `net`, and its edge of `edge`.
 
     class Meta:
         default_permissions = ()
@@ -98,6 +102,7 @@ class DayTotal(models.Model):
     house_net = models.BigIntegerField(default=0)
     expected_house_net = models.FloatField(default=0)
     variance = models.FloatField(default=0)
+    side_stakes = models.BigIntegerField(default=0)
 
     class Meta:
         default_permissions = ()

@@ -41,8 +41,8 @@ def _figures(card: Scorecard) -> dict[str, Any]:
     return {
         "card": card,
         "plot": plot_of(card),
-        "accuracy": _percent_right(card.decisions, card.mistakes),
-        "hinted_accuracy": _percent_right(card.hinted_decisions, card.hinted_mistakes),
+        "accuracy": percent_right(card.decisions, card.mistakes),
+        "hinted_accuracy": percent_right(card.hinted_decisions, card.hinted_mistakes),
         "mistakes": card.mistakes + card.hinted_mistakes,
         "costliest": [
             (each, *(move_name(Move(move), each.doubled) for move in (each.played, each.best)))
@@ -56,7 +56,7 @@ def _figures(card: Scorecard) -> dict[str, Any]:
     }
 
 
-def _percent_right(decisions: int, mistakes: int) -> float | None:
+def percent_right(decisions: int, mistakes: int) -> float | None:
     """Rounded down to a tenth, so that 100 means no mistake at all."""
     return 1000 * (decisions - mistakes) // decisions / 10 if decisions else None
 
@@ -67,12 +67,11 @@ def recent_mistakes(request: HttpRequest) -> dict[Situation, int]:
         return {}
     mine = Mistake.objects.filter(player_id=request.user.pk).exclude(played__in=INSURANCE_MOVES)
     rows = mine.order_by("-pk").values_list(
-        "pk", "round__rules", "cards", "upcard", "split", "doubled", "hands"
+        "pk", "round__rules", "cards", "upcard", "split", "doubled", "redoubles", "hands"
     )
     latest: dict[Situation, int] = {}
-    for pk, rules, cards, upcard, split, doubled, hands in rows[:RECENT_MISTAKES]:
-        hand = tuple(cards.split())
-        latest.setdefault(
-            Situation(Rules.from_dict(rules), hand, upcard, split, doubled, hands), pk
-        )
+    for pk, rules, cards, upcard, split, doubled, again, hands in rows[:RECENT_MISTAKES]:
+        hand, doubles = tuple(cards.split()), doubled + (again or 0)
+        situation = Situation(Rules.from_dict(rules), hand, upcard, split, doubles, hands)
+        latest.setdefault(situation, pk)
     return latest

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
@@ -30,8 +31,12 @@ def my_rounds_csv(request: HttpRequest) -> StreamingHttpResponse:
         gettext("Result"),
         gettext("Round id"),
     )
-    filename = pgettext("file name", "my-rounds") + ".csv"
-    return csv_response(filename, header, _round_rows(my_bets(request)))
+    bets, filename = my_bets(request), pgettext("file name", "my-rounds") + ".csv"
+    # For anyone else, the file keeps the columns that their scripts already read.
+    if bets.exclude(side_stake=None).exists():
+        more = gettext("Side bet"), gettext("Side bet's result")
+        return csv_response(filename, (*header, *more), _round_rows(bets))
+    return csv_response(filename, header, (islice(row, len(header)) for row in _round_rows(bets)))
 
 
 @require_safe
@@ -53,7 +58,7 @@ def _first_columns() -> tuple[str, ...]:
 
 def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
     rows = bets.values_list(
-        *("id", "finished_at", "seat", "stake", "staked", "net"),
+        *("id", "finished_at", "seat", "stake", "staked", "net", "side_stake", "side_net"),
         *("round_id", "round__number", "round__result", "round__table_id"),
         named=True,
     )
@@ -80,6 +85,7 @@ def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
                 " | ".join(endings) or void,
                 *map(in_chips, (bet.stake, bet.staked, bet.net)),
                 bet.round_id,
+                *map(in_chips, (bet.side_stake, bet.side_net)),
             )
 
 

@@ -46,7 +46,7 @@ def rounds_named(causes: Iterable[UUID | None]) -> dict[UUID | None, Round]:
 def my_rounds(request: HttpRequest) -> HttpResponse:
     bets = my_bets(request).select_related("round__table").annotate(mistakes=F("grade__mistakes"))
     page = page_of(request, bets)
-    lines = [Line(bet, _spread(bet.round, bet.seat)) for bet in page.rows]
+    lines = [Line(bet, spread_of(bet.round, bet.seat)) for bet in page.rows]
     return render(request, "history/my_rounds.html", {"page": page, "lines": lines})
 
 
@@ -68,8 +68,8 @@ def table_rounds(request: HttpRequest, slug: str) -> HttpResponse:
     lines = [
         {
             "round": round_,
-            "spread": _spread(round_),
-            "stakes": sum(bet["stake"] for bet in round_.bets),
+            "spread": spread_of(round_),
+            "stakes": sum(bet["stake"] + bet.get("match", 0) for bet in round_.bets),
             "net": sum(seat["net"] for seat in round_.result["seats"]) if round_.result else 0,
         }
         for round_ in page.rows
@@ -78,7 +78,7 @@ def table_rounds(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "history/table_rounds.html", context)
 
 
-def _spread(round_: Round, seat: int | None = None) -> Spread | None:
+def spread_of(round_: Round, seat: int | None = None) -> Spread | None:
     if not round_.result:
         return None
     bets = [bet for bet in round_.bets if seat in (None, bet["seat"])]

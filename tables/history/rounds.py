@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from casino.coach.store import coach_for
-from casino.coach.verdicts import Verdict, verdicts
+from casino.coach.verdicts import Remark, Verdict, remark_on, verdicts
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.record import BadRecord, Json, replay
@@ -41,6 +41,10 @@ class Decision(NamedTuple):
     worths: list[Worth]
     played: str
     best: str
+
+    @property
+    def remark(self) -> Remark | None:
+        return remark_on(self.verdict) if self.verdict else None
 
 
 class ReplayFrame(NamedTuple):
@@ -104,7 +108,8 @@ def _places(round_: Round, viewer: int | None) -> list[Place]:
     for bet in round_.bets:
         seat, player = bet["seat"], players.get(bet["seat"])
         name = player.username if player else gettext("Seat %(number)s") % {"number": seat}
-        places.append(Place(seat, True, name, bool(player and player.is_bot), bet["stake"]))
+        place = Place(seat, True, name, bool(player and player.is_bot), bet["stake"])
+        places.append(place._replace(side_stake=bet.get("match", 0)))
     return places
 
 
@@ -119,7 +124,7 @@ def _decisions(round_: Round, steps: list[Step]) -> list[Decision]:
         place = next(place for place in step.spread.places if place.number == step.seat)
         at = datetime.fromisoformat(entry["at"]) if "at" in entry else None
         worths = _worths(verdict, place.stake) if verdict else []
-        played = move_name(Move(entry["move"]), doubled=step.event == "rescue")
+        played = move_name(Move(entry["move"]), doubled=step.event in ("rescue", "redouble"))
         best = next((worth.move for worth in worths if worth.best), "")
         decisions.append(Decision(number, place.name, entry, at, verdict, worths, played, best))
     return decisions

@@ -27,15 +27,17 @@ _CAPTIONS = {
     "decline": gettext_lazy("%(name)s declines insurance."),
     "hit": gettext_lazy("%(name)s hits and gets the %(card)s."),
     "double": gettext_lazy("%(name)s doubles and gets the %(card)s."),
+    "redouble": gettext_lazy("%(name)s doubles again and gets the %(card)s."),
     "stand": gettext_lazy("%(name)s stands."),
     "split": gettext_lazy("%(name)s splits."),
     "surrender": gettext_lazy("%(name)s surrenders."),
-    "rescue": gettext_lazy("%(name)s rescues the hand, and gets one of two stakes back."),
+    "rescue": gettext_lazy("%(name)s rescues the hand, and gets half of its stake back."),
     "reveal": gettext_lazy("The dealer turns over the %(card)s."),
     "draw": gettext_lazy("The dealer draws the %(card)s."),
     "result": gettext_lazy("The round is settled."),
     "void": gettext_lazy("The round is void. All stakes are returned."),
 }
+_AFTER_A_DOUBLE = {Move.SURRENDER: "rescue", Move.DOUBLE: "redouble"}
 
 
 class Step(NamedTuple):
@@ -59,7 +61,9 @@ def steps_of(round_: Round, places: Sequence[Place]) -> list[Step]:
         first, *rest = _move(empty, before, after, entry["seat"], Move(entry["move"]))
         steps += [first._replace(move=index), *rest]
     if not round_.result:
-        cleared = empty._replace(places=tuple(place._replace(stake=0) for place in places))
+        cleared = empty._replace(
+            places=tuple(place._replace(stake=0, side_stake=0) for place in places)
+        )
         return [*steps, Step("void", Phase.VOID, cleared)]
     for shown, card in enumerate(games[-1].dealer[1:], 2):
         spread = spread_in_play(empty, games[-1], shown)
@@ -72,7 +76,10 @@ def _deal(empty: Spread, game: Game) -> Iterator[Step]:
 
     def so_far(shown: int, hole: bool = False) -> Spread:
         partly = game._replace(boxes=tuple(dealt), stage=Stage.OVER)
-        return spread_in_play(empty, partly, shown)._replace(hole=hole)
+        spread = spread_in_play(empty, partly, shown)
+        # A side bet's result would tell of cards that have yet to fall.
+        places = spread.places if hole else tuple(p._replace(side_net=None) for p in spread.places)
+        return spread._replace(hole=hole, places=places)
 
     for lap in (0, 1):
         for at, box in enumerate(game.boxes):
@@ -90,7 +97,7 @@ def _move(empty: Spread, before: Game, after: Game, seat: int, move: Move) -> It
         spread = spread_in_play(empty, after._replace(stage=Stage.INSURANCE), 1)
         yield Step(move, Phase.INSURANCE, spread, seat)
         return
-    at, index = before.turn
+    at, index = before.turn_of(seat) or before.turn
     box, draws = after.boxes[at], move in (Move.HIT, Move.DOUBLE)
     seconds = _count(box) - _count(before.boxes[at]) - draws
     first = index if move is Move.SPLIT else index + 1
@@ -101,12 +108,12 @@ def _move(empty: Spread, before: Game, after: Game, seat: int, move: Move) -> It
             for n, each in enumerate(box.hands)
         )
         boxes = (*after.boxes[:at], box._replace(hands=tuple(hands)), *after.boxes[at + 1 :])
-        partly = after._replace(boxes=boxes, stage=Stage.HANDS, turn=(at, hand))
+        partly = after._replace(boxes=boxes, stage=Stage.HANDS, turn=(at, hand), other_turns=())
         return spread_in_play(empty, partly, 1)
 
     reached = range(first, first + seconds)
     card = box.hands[index].cards[-1] if draws else ""
-    event = "rescue" if move is Move.SURRENDER and before.hand.doubled else move
+    event = _AFTER_A_DOUBLE.get(move, move) if before.hand_of(seat).doubled else move
     yield Step(event, Phase.HANDS, showing(index, reached), seat, card)
     for done, hand in enumerate(reached, 1):
         spread = showing(hand, reached[done:])

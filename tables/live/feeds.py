@@ -86,7 +86,9 @@ class TableFeed:
     def frame_for(self, viewer: Viewer) -> str:
         if viewer.felt_only:
             return self._frames.felt_only(viewer.language)
-        return self._frames.frame(viewer.language, viewer.player_id, viewer.purse, viewer.token)
+        return self._frames.frame(
+            viewer.language, viewer.player_id, viewer.purse, viewer.token, viewer.values
+        )
 
     def pulse(self) -> str:
         return (

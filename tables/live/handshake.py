@@ -26,7 +26,8 @@ async def viewer_of(scope: Any, anonymous: bool = False) -> Viewer:
     language = request.GET.get("lang", "")
     if language not in dict(settings.LANGUAGES):
         language = get_language_from_request(request)
-    viewer = Viewer(language, felt_only="felt" in request.GET, visible="hidden" not in request.GET)
+    asked = request.GET
+    viewer = Viewer(language, "felt" in asked, "hidden" not in asked, asked.get("values") == "on")
     if anonymous or viewer.felt_only:
         return viewer
     if settings.CSRF_COOKIE_NAME in request.COOKIES:

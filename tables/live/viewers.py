@@ -16,11 +16,12 @@ class Feed(Protocol):
 class Viewer:
     """Holds no frame, only that one is due: a slow reader skips ahead, with no backlog."""
 
-    def __init__(self, language: str, felt_only: bool, visible: bool) -> None:
+    def __init__(self, language: str, felt_only: bool, visible: bool, values: bool = False) -> None:
         self.language = language
         self.token = ""
         self.felt_only = felt_only
         self.visible = visible
+        self.values = values
         self.player_id: int | None = None
         self.purse: Purse | None = None
         self._frame_due = True

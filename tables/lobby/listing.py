@@ -8,16 +8,23 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from casino.coach.store import coach_for
-from casino.rules.options import Rules
+from casino.rules.options import Rules, Tie
 from casino.rules.payouts import BONUS_PAYS, Bonus
 from casino.rules.words import BONUSES, odds
 from tables.models import Bet, Room, RuleSet, Seat, Table
 
 HEADLINES = 5
+IN_THE_LOBBY = 24  # Tables. A room with more lists them all on a page of their own.
+HIGH_STAKES = 5  # Times the room's lowest.
 # After anyone's last press at a table. A little longer than the usual time for a decision.
 PLAY_LASTS = timedelta(seconds=25)
+_FIELDS = (
+    *("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count"),
+    *("at_once", "side_bet"),
+)
 
 
 class Sitter(NamedTuple):
@@ -36,14 +43,27 @@ class ListedTable(NamedTuple):
     paused: bool
     seats: tuple[Sitter | None, ...]
     watchers: int
+    at_once: bool = False
+    side_bet: bool = False
+    high_stakes: bool = False
+
+    @property
+    def traits(self) -> list[str]:
+        """What sets it apart, in a few words."""
+        rules = self.rule_set
+        traits = {
+            gettext("All decide at once"): self.at_once,
+            gettext("Redoubling"): rules.max_doubles > 1,
+            gettext("Your 21 always wins"): rules.tie_at_21 == Tie.PLAYER_WINS,
+            gettext("Side bet"): self.side_bet,
+            gettext("High stakes"): self.high_stakes,
+            gettext("Bots keep you company"): self.has_bots,
+        }
+        return [words for words, holds in traits.items() if holds] or [gettext("The classic game")]
 
     @property
     def free(self) -> int:
         return self.seats.count(None)
-
-    @property
-    def empty(self) -> bool:
-        return not any(self.seats)
 
     @property
     def people(self) -> int:
@@ -88,10 +108,18 @@ class Listing(NamedTuple):
         return max(playing, key=lambda table: (table.people, table.has_bots), default=None)
 
     @property
+    def in_the_lobby(self) -> list[ListedTable]:
+        """Those with no waiting first."""
+        return sorted(self.tables, key=lambda table: not table.at_once)[:IN_THE_LOBBY]
+
+    @property
     def suggested(self) -> list[ListedTable]:
-        """For a newcomer: the lowest stakes first, and then the best company."""
+        """For a newcomer: the lowest stakes first, then no waiting, and then the best company."""
         free = (table for table in self.tables if table.free and not table.paused)
-        return sorted(free, key=lambda table: (table.min_stake, -table.people, table.idlers))
+        return sorted(
+            free,
+            key=lambda table: (table.min_stake, not table.at_once, -table.people, table.idlers),
+        )
 
 
 def listing(watching: Callable[[str], int]) -> Listing:
@@ -107,8 +135,8 @@ def listing(watching: Callable[[str], int]) -> Listing:
     ):
         sitters[table_id][number] = Sitter(name, bot, bool(playing))
     rows = Table.objects.public().order_by("pk")
-    fields = ("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count")
-    tables = list(rows.values_list(*fields, named=True))
+    tables = list(rows.values_list(*_FIELDS, named=True))
+    lowest = min((table.min_stake for table in tables), default=0)
     edges = {pk: edge_of(rule_sets[pk].rules) for pk in {table.rule_set_id for table in tables}}
     listed = tuple(
         ListedTable(
@@ -121,6 +149,9 @@ def listing(watching: Callable[[str], int]) -> Listing:
             paused=room.paused or table.status == Table.Status.PAUSED,
             seats=tuple(sitters[table.id].get(n) for n in range(1, table.seat_count + 1)),
             watchers=watching(table.slug),
+            at_once=table.at_once,
+            side_bet=table.side_bet,
+            high_stakes=table.min_stake >= HIGH_STAKES * lowest,
         )
         for table in tables
     )

@@ -38,6 +38,8 @@ class PrivateTableForm(forms.Form):
         ],
     )
     rule_set = forms.ModelChoiceField(RuleSet.objects.all(), label=_("Rules"), empty_label=None)
+    at_once = forms.BooleanField(label=_("Everyone decides at once"), initial=True, required=False)
+    side_bet = forms.BooleanField(label=_("Offer the side bet"), initial=True, required=False)
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
@@ -67,7 +69,9 @@ class PrivateTableForm(forms.Form):
 
 def with_defaults(posted: dict[str, Any]) -> PrivateTableForm:
     """The lobby's "Play alone" is one button, so whatever it leaves out has its default."""
-    defaults = {name: field.initial for name, field in PrivateTableForm.base_fields.items()}
+    fields = PrivateTableForm.base_fields.items()
+    # A box that is left out is one that was not ticked.
+    defaults = {name: field.initial for name, field in fields if field.required}
     defaults |= {name: str(defaults[name] // CHIP) for name in ("min_stake", "max_stake")}
     defaults["rule_set"] = RuleSet.objects.values_list("pk", flat=True).first()
     return PrivateTableForm(defaults | posted)

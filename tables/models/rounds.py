@@ -7,10 +7,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from casino.rules.record import Json
+from casino.rules.record import Json, format_for
 from tables.models.tables import Table, wallet_key
 
-FIRST_FORMAT = 1  # Of the rounds that were stored before their format was.
+
+def heading_of(stored_format: int | None, rules: Json, terms: Json, bets: list[Json]) -> Json:
+    """How a round's record is to be read. One that names no format has the oldest that fits."""
+    lanes = bool(terms.get("at_once"))
+    heading = {"format": stored_format or format_for(rules, lanes, bets), "rules": rules}
+    return heading | {"dealing": "lanes"} if lanes else heading
 
 
 class Round(models.Model):
@@ -74,11 +79,12 @@ class Round(models.Model):
         if not self.finished:
             raise ValueError("an unfinished round has no record")
         ending = {"void": True} if self.status == self.Status.VOID else {"result": self.result}
+        heading = heading_of(self.format, self.rules, self.terms, self.bets)
         return {
-            "format": self.format or FIRST_FORMAT,
+            "format": heading.pop("format"),
             "id": str(self.pk),
             "number": self.number,
-            "rules": self.rules,
+            **heading,
             "shuffle": {"commitment": self.commitment, "server_seed": self.server_seed},
             "bets": self.bets,
             "moves": self.moves,
@@ -110,9 +116,11 @@ class Bet(models.Model):
     )
     wallet = wallet_key()
     stake = models.BigIntegerField(_("stake"))
+    side_stake = models.BigIntegerField(_("side bet"), null=True)
     # The rest is written when the round finishes.
     staked = models.BigIntegerField(_("staked in all"), null=True)
     net = models.BigIntegerField(_("result"), null=True)
+    side_net = models.BigIntegerField(null=True)  # The side bet's part of a settled result.
     finished_at = models.DateTimeField(_("finished"), null=True)
     void = models.BooleanField(_("voided"), default=False)
     bonus = models.CharField(_("bonus"), max_length=12, blank=True)  # The highest paid.

@@ -6,6 +6,8 @@ from casino.rules.options import CHOICES, Rules, Tie
 
 HOUSE = gettext_noop("House rules")
 CASINO = gettext_noop("Casino rules")
+REDOUBLING = gettext_noop("Casino rules, redoubling")
+DEFAULT = gettext_noop("Default rules")  # In an upgraded room whose house rules were changed.
 _DEFAULT = Rules()
 
 
@@ -40,6 +42,11 @@ class RuleSet(models.Model):
     )
     surrender = models.BooleanField(_("surrender as a first move"), default=_DEFAULT.surrender)
     rescue = models.BooleanField(_("surrender after a double"), default=_DEFAULT.rescue)
+    max_doubles = models.PositiveSmallIntegerField(
+        _("most doubles on a hand"),
+        choices=[(n, str(n)) for n in CHOICES["max_doubles"]],
+        default=_DEFAULT.max_doubles,
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -51,8 +58,10 @@ class RuleSet(models.Model):
 
     @property
     def title(self) -> str:
-        """The room's own two names are translated; those that staff give stay as typed."""
-        return gettext(self.name) if self.name in (HOUSE, CASINO) else self.name
+        """The room's own names are translated; those that staff give stay as typed."""
+        return (
+            gettext(self.name) if self.name in (HOUSE, CASINO, REDOUBLING, DEFAULT) else self.name
+        )
 
     @property
     def rules(self) -> Rules:

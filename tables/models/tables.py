@@ -21,13 +21,23 @@ OVERDUE = timedelta(seconds=30)
 
 
 class Terms(NamedTuple):
-    """A table's limits and timers. Each round keeps a copy, so a change waits for the next."""
+    """How a table plays its rules. Each round keeps a copy, so a change waits for the next."""
 
     min_stake: int
     max_stake: int
     betting_seconds: int
     decision_seconds: int
     lone_seconds: int
+    at_once: bool = False
+    side_bet: bool = False
+
+
+class LastResult(NamedTuple):
+    round_id: str
+    number: int
+    dealer: int  # The dealer's total.
+    blackjack: bool
+    net: int  # Of all the seats together.
 
 
 class WalletKey(models.ForeignKey):  # type: ignore[type-arg]
@@ -108,6 +118,8 @@ class Table(models.Model):
     lone_seconds = models.PositiveSmallIntegerField(
         _("seconds for a lone player's decision"), default=120, validators=_TIMER
     )
+    at_once = models.BooleanField(_("everyone decides at once"), default=False)
+    side_bet = models.BooleanField(_("offers Match the Dealer"), default=False)
 
     round = models.ForeignKey(
         "tables.Round", models.PROTECT, null=True, editable=False, related_name="+", db_index=False
@@ -118,6 +130,8 @@ class Table(models.Model):
     watched_until = models.DateTimeField(null=True, editable=False)
     paused_since = models.DateTimeField(null=True, editable=False)
     failing_since = models.DateTimeField(null=True, editable=False)
+    # The newest first. Every frame shows them, and this spares it a query.
+    last_results = models.JSONField(default=list, editable=False)
 
     objects = TableQuerySet.as_manager()
 
@@ -182,6 +196,8 @@ class Seat(models.Model):
     missed = models.PositiveSmallIntegerField(default=0)  # Rounds sat out in a row.
     last_round = models.BigIntegerField(default=0)  # The number of the last one dealt to them.
     last_stake = models.BigIntegerField(default=0)
+    last_side_stake = models.BigIntegerField(default=0)
+    moved_at = models.DateTimeField(null=True)  # Where all decide at once, their timer starts here.
     away = models.BooleanField(default=False)  # Let a timer run out, and has not been seen since.
     sitting_out = models.BooleanField(default=False)
     leaving = models.BooleanField(default=False)

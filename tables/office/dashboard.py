@@ -29,7 +29,7 @@ ENOUGH_BETS = 1000
 
 
 class Return(NamedTuple):
-    """What players got back, as shares of their first stakes: 0.98 is 98 chips for each 100."""
+    """What players got back for their first stakes and side bets: 0.98 is 98 chips of 100."""
 
     actual: float
     expected: float
@@ -37,10 +37,11 @@ class Return(NamedTuple):
 
     @classmethod
     def of(cls, total: Day) -> "Return":
+        stakes = total.stakes + total.side_stakes
         return cls(
-            1 - total.house_net / total.stakes,
-            1 - total.expected_house_net / total.stakes,
-            DEVIATIONS * math.sqrt(total.variance) / total.stakes,
+            1 - total.house_net / stakes,
+            1 - total.expected_house_net / stakes,
+            DEVIATIONS * math.sqrt(total.variance) / stakes,
         )
 
     @property

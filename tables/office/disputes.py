@@ -93,8 +93,7 @@ def _finished(round_: Round) -> tuple[Spread | None, list[tuple[Card, ...]]]:
         games = []
     held = []
     for game, move in zip(games, round_.moves, strict=False):
-        box = game.box(move["seat"])
-        held.append(box.hands[game.turn[1]].cards if box else ())
+        held.append(game.hand_of(move["seat"]).cards)
     if round_.result:
         return settled_spread(empty, round_.bets, round_.result), held
     if games:

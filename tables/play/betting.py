@@ -5,8 +5,10 @@ from casino.base.amounts import show_chips
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
 from casino.rules.game import CHIP
+from casino.rules.record import Json
 from casino.rules.shuffle import PLAYER_SEED
 from tables.models import Bet, Seat, Table
+from tables.models.tables import Terms
 from tables.play import notices, rounds
 from tables.play.refusals import Refused
 from tables.play.state import Phase, TableState
@@ -21,40 +23,57 @@ def bet_refusal(state: TableState, seat: Seat) -> str | None:
     return None if state.phase is Phase.BETTING else "betting_closed"
 
 
-def place_bet(state: TableState, seat: Seat, round_id: str, stake: int, seed: str) -> None:
+def place_bet(
+    state: TableState, seat: Seat, round_id: str, stake: int, seed: str, side_stake: int = 0
+) -> None:
     round_ = state.round
     if round_id != str(round_.pk):
         raise Refused("wrong_round")
     if refusal := bet_refusal(state, seat):
-        raise Refused(refusal, done=state.stake_of(seat) == stake)
+        placed = state.stake_of(seat), state.side_stake_of(seat)
+        raise Refused(refusal, done=placed == (stake, side_stake))
     if not round_.bets:
         rounds.apply_settings(state)
-    if stake < state.terms.min_stake:
-        raise Refused("stake_too_low", limit=show_chips(state.terms.min_stake))
-    if stake > state.terms.max_stake:
-        raise Refused("stake_too_high", limit=show_chips(state.terms.max_stake))
+    _check_stakes(state.terms, stake, side_stake)
     if not PLAYER_SEED.fullmatch(seed):
         raise Refused("bad_seed")
-    assert stake % CHIP == 0, "the form takes whole chips"
     # The countdown runs from the first person's bet; a bot's hurries no one.
     if not state.a_person_has_bet:
         state.change(round_, since=state.now)
-    bet = Bet(round_id=round_.pk, seat=seat.number, stake=stake)
+    bet = Bet(round_id=round_.pk, seat=seat.number, stake=stake, side_stake=side_stake or None)
     bet.player_id, bet.wallet_id = seat.player_id, seat.wallet_id
     rows.insert(bet)
+    entry: Json = {"seat": seat.number, "stake": stake, "seed": seed}
     state.move_chips(seat.wallet, -stake, Transfer.Kind.STAKE, f"bet/{bet.pk}/stake")
-    bets = [*round_.bets, {"seat": seat.number, "stake": stake, "seed": seed}]
-    state.change(round_, bets=sorted(bets, key=lambda entry: entry["seat"]))
-    state.change(seat, last_stake=stake, missed=0, sitting_out=False)
+    if side_stake:
+        entry["match"] = side_stake
+        state.move_chips(seat.wallet, -side_stake, Transfer.Kind.SIDE_BET, f"bet/{bet.pk}/side_bet")
+    rounds.set_bets(state, [*round_.bets, entry])
+    state.change(seat, last_stake=stake, last_side_stake=side_stake, missed=0, sitting_out=False)
     notices.dismiss_at_table(state, seat)
     note_play(seat.player, state.now)
+
+
+def _check_stakes(terms: Terms, stake: int, side_stake: int) -> None:
+    assert stake % CHIP == side_stake % CHIP == 0, "the form takes whole chips"
+    if stake < terms.min_stake:
+        raise Refused("stake_too_low", limit=show_chips(terms.min_stake))
+    if stake > terms.max_stake:
+        raise Refused("stake_too_high", limit=show_chips(terms.max_stake))
+    if side_stake and not terms.side_bet:
+        raise Refused("no_side_bet")
+    if side_stake < 0:
+        raise Refused("side_bet_too_low")
+    if side_stake > stake:
+        raise Refused("side_bet_too_high", limit=show_chips(stake))
 
 
 def withdraw_bet(state: TableState, seat: Seat) -> None:
     round_ = state.round
     bet = Bet.objects.get(round=round_, seat=seat.number)
-    state.move_chips(seat.wallet, bet.stake, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
+    staked = bet.stake + (bet.side_stake or 0)
+    state.move_chips(seat.wallet, staked, Transfer.Kind.REFUND, f"bet/{bet.pk}/refund")
     bet.delete()
-    bets = [entry for entry in round_.bets if entry["seat"] != seat.number]
-    state.change(round_, bets=bets, since=round_.since if bets else None)
+    rounds.set_bets(state, [entry for entry in round_.bets if entry["seat"] != seat.number])
+    state.change(round_, since=round_.since if round_.bets else None)
     state.change(seat, idle_since=state.now)

@@ -59,7 +59,7 @@ def move(state: TableState, seat: Seat) -> None:
     else:
         # Until the coach has worked this rule set out, play as the dealer does.
         legal = game.legal_moves(seat.number)
-        draws = Move.HIT in legal and game.hand.total.points < 17
+        draws = Move.HIT in legal and game.hand_of(seat.number).total.points < 17
         choice = Move.DECLINE if Move.DECLINE in legal else Move.HIT if draws else Move.STAND
     decisions.play(state, seat, choice)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, assert_never
 from casino.players.models import Player
 from casino.rules.moves import Move
 from tables.models import Seat
-from tables.play import betting, decisions, refills, seating, talk
+from tables.play import betting, dealer, decisions, refills, seating, talk
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 from tables.play.step import step
@@ -31,6 +31,7 @@ class PlaceBet(NamedTuple):
     round_id: str
     stake: int
     seed: str = ""
+    side_stake: int = 0
 
 
 class Decide(NamedTuple):
@@ -42,6 +43,12 @@ class Decide(NamedTuple):
 class Plan(NamedTuple):
     round_id: str
     move: Move | None
+
+
+class Skip(NamedTuple):
+    """Past the dealer's pauses."""
+
+    round_id: str
 
 
 class Refill(NamedTuple):
@@ -62,7 +69,8 @@ class Unreadable(NamedTuple):
     refusal: Refused
 
 
-_Seated = Leave | Stay | SitOut | PlaceBet | Decide | Plan | Refill | Say | SwitchHints | Unreadable
+_Playing = PlaceBet | Decide | Plan | Skip
+_Seated = _Playing | Leave | Stay | SitOut | Refill | Say | SwitchHints | Unreadable
 Command = Sit | _Seated
 
 
@@ -91,12 +99,14 @@ def _apply(state: TableState, seat: Seat, command: _Seated) -> None:  # noqa: C9
             seating.stay(state, seat)
         case SitOut():
             seating.sit_out(state, seat)
-        case PlaceBet(round_id, stake, seed):
-            betting.place_bet(state, seat, round_id, stake, seed)
+        case PlaceBet(round_id, stake, seed, side_stake):
+            betting.place_bet(state, seat, round_id, stake, seed, side_stake)
         case Decide(round_id, decision, move):
             decisions.decide(state, seat, round_id, decision, move)
         case Plan(round_id, move):
             decisions.plan(state, seat, round_id, move)
+        case Skip(round_id):
+            dealer.skip_pauses(state, round_id)
         case Refill():
             refills.refill(state, seat)
         case Say(phrase):

@@ -1,10 +1,11 @@
 """When things fall due at a table. All of it is derived from stored times."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 
-from tables.models import Seat, Table
+from tables.models import Round, Seat, Table
 from tables.play.state import Phase, TableState
 
 IDLE_SEAT = timedelta(minutes=5)
@@ -15,70 +16,90 @@ SHORTEST_WAIT = timedelta(seconds=5)
 WATCH_LASTS = timedelta(seconds=8)
 UNUSED_PRIVATE_TABLE = timedelta(days=1)
 RESULT_PAUSES = 4
+LAST_CARD_LANDS = timedelta(seconds=0.4)
 BOT_PAUSES = 1.5
 # With no pause at all, bots would play as fast as the server can.
 QUICKEST_BOT = timedelta(seconds=0.25)
 
 
+class Countdown(NamedTuple):
+    ends: datetime
+    began: datetime
+
+
 def next_deadline(state: TableState) -> datetime | None:
-    times = [time_up(state), house_due(state), closing_time(state)]
+    times = [bets_close(state), house_due(state), closing_time(state)]
+    times += [time_up(state, seat) for seat in state.deciding]
     times += [seat_due(state, seat) for seat in state.people]
     return min(filter(None, times), default=None)
 
 
-def countdown(state: TableState) -> datetime | None:
-    """When the people who are being waited for run out of time."""
-    since, terms, phase = state.round.since, state.terms, state.phase
-    if since is None:
-        return None
-    if phase is Phase.BETTING:
-        wait = timedelta(seconds=terms.betting_seconds)
-        if all(seat.away for seat in state.yet_to_bet):
-            wait = min(wait, SHORTEST_WAIT)
-        return since + wait if state.a_person_has_bet else None
-    if phase not in (Phase.INSURANCE, Phase.HANDS) or _bot_to_move(state):
-        return None
-    alone = since + timedelta(seconds=max(terms.lone_seconds, terms.decision_seconds))
-    arrivals = sorted(seat.sat_at for seat in state.people)
-    if len(arrivals) < 2:
-        return alone
-    # A lone player whom someone joins gets a whole ordinary turn from then.
-    return min(alone, max(since, arrivals[1]) + timedelta(seconds=terms.decision_seconds))
+def countdown(state: TableState) -> Countdown | None:
+    """Of the last of the people who are being waited for."""
+    if (since := state.round.since) and (closing := bets_close(state)):
+        return Countdown(closing, since)
+    return max(filter(None, (turn_of(state, seat) for seat in state.deciding)), default=None)
 
 
-def time_up(state: TableState) -> datetime | None:
-    """As `countdown`, but a lone player who has gone gets an ordinary turn while others watch."""
-    due, since, watched_until = countdown(state), state.round.since, state.table.watched_until
-    if due and since and watched_until and state.phase is not Phase.BETTING:
-        seen = max((seat.seen_at + WATCH_LASTS for seat in state.people), default=since)
-        gone = max(since, seen) + timedelta(seconds=state.terms.decision_seconds)
-        return min(due, gone) if gone <= watched_until else due
-    return due
+def bets_close(state: TableState) -> datetime | None:
+    since = state.round.since
+    if since is None or state.round.status != Round.Status.BETTING or not state.a_person_has_bet:
+        return None
+    wait = timedelta(seconds=state.terms.betting_seconds)
+    return since + (min(wait, SHORTEST_WAIT) if all(s.away for s in state.yet_to_bet) else wait)
+
+
+def turn_of(state: TableState, seat: Seat) -> Countdown | None:
+    """For a seat that has a decision to make. A bot has no countdown."""
+    if seat.player.is_bot:
+        return None
+    since, terms = _deciding_since(state, seat), state.terms
+    ends = since + timedelta(seconds=max(terms.lone_seconds, terms.decision_seconds))
+    arrivals = sorted(each.sat_at for each in state.people)
+    if len(arrivals) > 1:
+        # A lone player whom someone joins gets a whole ordinary turn from then.
+        ends = min(ends, max(since, arrivals[1]) + timedelta(seconds=terms.decision_seconds))
+    return Countdown(ends, since)
+
+
+def time_up(state: TableState, seat: Seat) -> datetime | None:
+    """As `turn_of`, but a lone player who has gone gets an ordinary turn while others watch."""
+    turn, watched_until = turn_of(state, seat), state.table.watched_until
+    if turn and watched_until:
+        seen = max(each.seen_at + WATCH_LASTS for each in state.people)
+        gone = max(turn.began, seen) + timedelta(seconds=state.terms.decision_seconds)
+        return min(turn.ends, gone) if gone <= watched_until else turn.ends
+    return turn.ends if turn else None
+
+
+def bot_due(state: TableState, seat: Seat) -> datetime:
+    return _deciding_since(state, seat) + _bot_pause()
 
 
 def house_due(state: TableState) -> datetime | None:
     """When the dealer, or a bot, does the next thing."""
     round_, phase = state.round, state.phase
-    pause = timedelta(seconds=settings.DEALER_PAUSE)
     if round_.finished_at:
         cleared = state.table.status == Table.Status.CLOSED and not state.seats
         if cleared:
             return None
         # In the future if the machine's time was set back, and a finished round cannot change.
         future = round_.finished_at > state.now
-        return state.now if future else round_.finished_at + RESULT_PAUSES * pause
+        return state.now if future else round_.finished_at + _result_pause(state)
     if round_.since is None:
         return None
     if phase is Phase.DEALER:
-        return round_.since + pause
-    bots_ready = round_.since + max(BOT_PAUSES * pause, QUICKEST_BOT)
+        return round_.since + _pause()
     if phase is not Phase.BETTING:
-        return bots_ready if _bot_to_move(state) else None
+        bots = (seat for seat in state.deciding if seat.player.is_bot)
+        return min((bot_due(state, seat) for seat in bots), default=None)
     if state.a_person_has_bet:
         return None
     # Bots hurry no one who is there, and wait one countdown for someone who has gone.
     patience = max(timedelta(seconds=state.terms.betting_seconds), WATCH_LASTS)
-    return max([bots_ready, *(seat.seen_at + patience for seat in state.yet_to_bet)])
+    result_seen = round_.since + RESULT_PAUSES * _pause()
+    waits = (max(seat.seen_at + patience, result_seen) for seat in state.yet_to_bet)
+    return max([round_.since + _bot_pause(), *waits])
 
 
 def seat_due(state: TableState, seat: Seat) -> datetime | None:
@@ -94,8 +115,22 @@ def closing_time(state: TableState) -> datetime | None:
     return None
 
 
-def _bot_to_move(state: TableState) -> bool:
-    if state.phase is not Phase.HANDS:
-        return False
-    seat = state.seats.get(state.game.waiting[0])
-    return seat is not None and seat.player.is_bot
+def _deciding_since(state: TableState, seat: Seat) -> datetime:
+    since = state.round.since or state.now
+    return max(since, seat.moved_at or since)
+
+
+def _result_pause(state: TableState) -> timedelta:
+    """Bets open as soon as anyone could want them to. The last hands then stay on show."""
+    staying = any(not (seat.leaving or seat.sitting_out) for seat in state.people)
+    if staying and state.phase is Phase.RESULT and state.status == Table.Status.OPEN:
+        return min(_pause(), LAST_CARD_LANDS)
+    return RESULT_PAUSES * _pause()
+
+
+def _pause() -> timedelta:
+    return timedelta(seconds=settings.DEALER_PAUSE)
+
+
+def _bot_pause() -> timedelta:
+    return max(BOT_PAUSES * _pause(), QUICKEST_BOT)

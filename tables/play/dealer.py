@@ -3,6 +3,7 @@
 from casino.rules.moves import Move
 from tables.models import Seat, Table
 from tables.play import betting, bots, deadlines, decisions, notices, rounds, seating
+from tables.play.refusals import Refused
 from tables.play.state import Phase, TableState
 
 
@@ -21,6 +22,14 @@ def deal(state: TableState) -> None:
         state.change(seat, away=True, missed=seat.missed + state.a_person_has_bet)
         if seat.missed >= seating.MOST_MISSED:
             seating.free(state, seat, "missed")
+
+
+def skip_pauses(state: TableState, round_id: str) -> None:
+    """A tap that comes too late has nothing to skip, and is no fault."""
+    if round_id == str(state.round.pk) and state.phase is Phase.DEALER:
+        if len(state.people) > 1:
+            raise Refused("not_alone")
+        _show(state, len(state.game.dealer))
 
 
 def _take_bets(state: TableState) -> bool:
@@ -57,25 +66,31 @@ def _take_insurance(state: TableState) -> bool:
 
 
 def _play_hands(state: TableState) -> bool:
-    seat = state.seats[state.game.waiting[0]]
-    if seat.planned:
-        decisions.play_plan(state, seat)
-    elif _absent(seat):
-        decisions.play_for(state, seat)
-    elif state.is_due(deadlines.house_due(state)):
-        bots.move(state, seat)
-    else:
-        return False
-    return True
+    for number in state.game.waiting:
+        seat = state.seats[number]
+        if seat.planned:
+            decisions.play_plan(state, seat)
+        elif _absent(seat):
+            decisions.play_for(state, seat)
+        elif seat.player.is_bot and state.is_due(deadlines.bot_due(state, seat)):
+            bots.move(state, seat)
+        else:
+            continue
+        return True
+    return False
 
 
 def _show_card(state: TableState) -> bool:
     if not state.is_due(deadlines.house_due(state)):
         return False
-    state.change(state.round, shown=state.round.shown + 1, since=state.now)
-    if state.round.shown == len(state.game.dealer):
-        rounds.settle(state)
+    _show(state, state.round.shown + 1)
     return True
+
+
+def _show(state: TableState, cards: int) -> None:
+    state.change(state.round, shown=cards, since=state.now)
+    if cards == len(state.game.dealer):
+        rounds.settle(state)
 
 
 def _clear_table(state: TableState) -> bool:

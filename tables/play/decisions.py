@@ -7,6 +7,7 @@ from casino.rules.game import Stage
 from casino.rules.moves import HAND_MOVES, IllegalMove, Move, Refusal
 from casino.rules.record import Json
 from tables.models import Round, Seat
+from tables.play import rounds
 from tables.play.refusals import Refused
 from tables.play.state import Phase, TableState
 
@@ -36,9 +37,11 @@ def play(
 ) -> None:
     game, round_, funds = state.game, state.round, seat.wallet.balance
     try:
-        state.game = game.play(seat.number, move, funds)
+        state.games.append(game.play(seat.number, move, funds))
     except IllegalMove as error:
         raise Refused(error.refusal) from None
+    except IndexError:
+        return rounds.void(state, notice="out_of_cards")
     short = any(
         game.refusal(seat.number, costly, funds) is Refusal.NOT_ENOUGH_CHIPS
         for costly in (Move.DOUBLE, Move.SPLIT)
@@ -51,8 +54,10 @@ def play(
     entry |= {mark: True for mark, holds in marks.items() if holds}
     state.change(round_, moves=[*round_.moves, entry])
     state.change(seat, hint_seen=False)
-    # Everyone answers insurance on one timer.
-    if state.game.stage is not Stage.INSURANCE:
+    # Everyone answers insurance on one timer. After it, in lanes, each seat has its own.
+    if game.lanes and game.stage is state.game.stage is Stage.HANDS:
+        state.change(seat, moved_at=state.now)
+    elif state.game.stage is not Stage.INSURANCE:
         state.change(round_, since=state.now)
 
 
@@ -70,7 +75,7 @@ def open_plans(state: TableState, seat: Seat) -> tuple[Move, ...]:
     if box is None or seat.number in game.waiting:
         return ()
     hand, funds = box.hands[0], seat.wallet.balance
-    passed = game.stage is Stage.HANDS and game.waiting[0] > seat.number
+    passed = game.stage is Stage.HANDS and (game.lanes or game.waiting[0] > seat.number)
     if passed or not hand.has_choice(game.rules):
         return ()
     return tuple(

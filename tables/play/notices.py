@@ -27,6 +27,7 @@ _WORDS = {
     "fewer_seats": _("%(table)s: staff removed your seat from the table."),
     "paused": _("%(table)s: play was paused before the deal, so your stake came back."),
     "void": _("%(table)s: staff voided your round, and all that you staked came back."),
+    "out_of_cards": _("%(table)s: a seat ran out of cards, so all that you staked came back."),
     "restored": _("%(table)s: the room was restored from a backup, so your stakes came back."),
     "adjusted": _("Staff adjusted your balance by %(amount)s chips."),
     "renamed": _("Staff changed your name."),

@@ -7,7 +7,7 @@ from django.db import transaction
 from casino.rules.game import CHIP
 from casino.rules.options import CASINO_RULES
 from tables.models import Room, RuleSet, Table
-from tables.models.rule_sets import CASINO, HOUSE
+from tables.models.rule_sets import CASINO, HOUSE, REDOUBLING
 from tables.play.step import step
 
 
@@ -33,4 +33,8 @@ def open_room() -> bool:
     )
     open_table(slug="las-vegas", name="Las Vegas", rule_set=casino)
     open_table(slug="plaza", name="Plaza", rule_set=house, bots=3)
+    three_doubles = CASINO_RULES.as_dict() | {"max_doubles": 3}
+    redoubling, _ = RuleSet.objects.get_or_create(name=REDOUBLING, defaults=three_doubles)
+    open_table(slug="rapido", name="Rápido", rule_set=house, at_once=True, side_bet=True)
+    open_table(slug="reno", name="Reno", rule_set=redoubling, at_once=True, side_bet=True)
     return True

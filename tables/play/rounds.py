@@ -9,16 +9,19 @@ from django.db.models import Sum
 from casino.base import rows
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
-from casino.rules.payouts import BONUS_PAYS
-from casino.rules.record import FORMAT, result_of
+from casino.rules.cards import total_of
+from casino.rules.payouts import BONUS_PAYS, is_blackjack
+from casino.rules.record import Json, format_for, result_of
 from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
 from tables.grading.models import Ungraded
 from tables.models import Bet, LiveSeed, Round
+from tables.models.tables import LastResult
 from tables.play import notices
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 
 HEADLINE_ODDS = Fraction(2)
+LAST_RESULTS = 6
 _BETS = rows.Select(
     [Bet], "FROM tables_bet WHERE tables_bet.round_id = %s ORDER BY tables_bet.seat"
 )
@@ -26,12 +29,12 @@ _BETS = rows.Select(
 
 def open_next(state: TableState) -> None:
     table, last = state.table, state.table.round
-    seed = secrets.token_bytes(SERVER_SEED_BYTES)
+    seed, rules = secrets.token_bytes(SERVER_SEED_BYTES), state.next_rules.as_dict()
     round_ = Round(
         table=table,
         number=last.number + 1 if last else 1,
-        format=FORMAT,
-        rules=state.next_rules.as_dict(),
+        format=format_for(rules, table.at_once, []),
+        rules=rules,
         terms=table.terms._asdict(),
         commitment=commitment_of(seed),
         opened_at=state.now,
@@ -39,7 +42,7 @@ def open_next(state: TableState) -> None:
     rows.insert(round_)
     rows.insert(LiveSeed(round_id=round_.pk, seed=seed))
     state.change(table, round=round_)
-    state.forget("round", "rules", "game")
+    state.forget("round", "rules", "terms", "games")
     state.server_seed, state.last_round = seed, last
 
 
@@ -47,7 +50,16 @@ def apply_settings(state: TableState) -> None:
     """A round that no one has bet on is still the next round, so staff's changes apply to it."""
     table = state.table
     state.change(state.round, rules=state.next_rules.as_dict(), terms=table.terms._asdict())
-    state.forget("rules")
+    state.forget("rules", "terms")
+    set_bets(state, state.round.bets)
+
+
+def set_bets(state: TableState, bets: list[Json]) -> None:
+    """The record's format follows from them, since a side bet needs a newer one."""
+    state.change(state.round, bets=sorted(bets, key=lambda entry: entry["seat"]))
+    state.change(
+        state.round, quietly=True, format=format_for(state.round.rules, state.terms.at_once, bets)
+    )
 
 
 def deal(state: TableState) -> None:
@@ -56,33 +68,35 @@ def deal(state: TableState) -> None:
 
 
 def settle(state: TableState) -> None:
-    settlements = {each.box.seat: each for each in state.game.settlements()}
+    game = state.game
+    settlements = {each.box.seat: each for each in game.settlements()}
     for bet in _bets(state):
-        box, payouts, net = settlements[bet.seat]
-        if box.staked + net:
-            state.move_chips(
-                bet.wallet, box.staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout"
-            )
+        _, payouts, net = settlements[bet.seat]
+        staked, side_bet = game.staked(bet.seat), game.side_bet(bet.seat)
+        if staked + net:
+            state.move_chips(bet.wallet, staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout")
         bonus = max((p.bonus for p in payouts if p.bonus), key=BONUS_PAYS.__getitem__, default=None)
         ranked = not (state.table.private or bet.player.is_bot)
         state.change(
             bet,
-            staked=box.staked,
+            staked=staked,
             net=net,
+            side_net=side_bet.net if side_bet else None,
             finished_at=state.now,
             bonus=bonus or "",
             ranked=ranked,
             headline=ranked and bonus is not None and BONUS_PAYS[bonus] >= HEADLINE_ODDS,
         )
         note_play(bet.player, state.now, net, ranked)
-    state.change(state.round, result=result_of(state.game))
+    state.change(state.round, result=result_of(game))
+    _note_result(state, sum(each.net for each in settlements.values()))
     _finish(state, Round.Status.SETTLED)
     if state.a_person_has_bet:
         rows.insert(Ungraded(round_id=state.round.pk))
 
 
 def void(state: TableState, *, even_if_decided: bool = False, notice: str | None = "void") -> None:
-    """Return every stake, double and insurance, and reveal the seed.
+    """Return all that was staked, and reveal the seed.
 
     Once the hole card shows, whoever voids could be choosing the result. Only a backup's copy,
     whose seeds will be public, is voided even then.
@@ -101,6 +115,14 @@ def void(state: TableState, *, even_if_decided: bool = False, notice: str | None
         if notice and (seat := state.seat_of(bet.player_id)):
             notices.tell_seat(state, seat, notice)
     _finish(state, Round.Status.VOID)
+
+
+def _note_result(state: TableState, net: int) -> None:
+    round_, dealer = state.round, state.game.dealer
+    result = LastResult(
+        str(round_.pk), round_.number, total_of(dealer).points, is_blackjack(dealer), net
+    )
+    state.change(state.table, last_results=[result, *state.table.last_results][:LAST_RESULTS])
 
 
 def _bets(state: TableState) -> Iterator[Bet]:

@@ -88,7 +88,7 @@ class TableState:
         assert self.table.round is not None, "a table's first step opens its first round"
         return self.table.round
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return Terms(**self.round.terms)
 
@@ -97,14 +97,21 @@ class TableState:
         return rules_of(*self.round.rules.items())
 
     @cached_property
-    def game(self) -> Game:
-        """The round as its record has it so far. Only a dealt round has one."""
-        bets = [Bet(**bet) for bet in self.round.bets]
+    def games(self) -> list[Game]:
+        """The round after the deal and after each move so far. Only a dealt round has them."""
+        placed = self.round.bets
+        bets = [Bet(bet["seat"], bet["stake"], bet["seed"]) for bet in placed]
+        matches = {bet["seat"]: bet["match"] for bet in placed if "match" in bet}
         message = message_of((bet.seat, bet.seed) for bet in bets)
-        game = deal(self.rules, bets, ShuffledShoe(self.server_seed, message, self.rules.decks))
+        shoe = ShuffledShoe(self.server_seed, message, self.rules.decks)
+        games = [deal(self.rules, bets, shoe, lanes=self.terms.at_once, matches=matches)]
         for entry in self.round.moves:
-            game = game.play(entry["seat"], Move(entry["move"]))
-        return game
+            games.append(games[-1].play(entry["seat"], Move(entry["move"])))
+        return games
+
+    @property
+    def game(self) -> Game:
+        return self.games[-1]
 
     @cached_property
     def next_rules(self) -> Rules:
@@ -137,6 +144,12 @@ class TableState:
         return [seat for seat in self.seats.values() if not seat.player.is_bot]
 
     @property
+    def deciding(self) -> list[Seat]:
+        """The seats that a round in play is waiting for."""
+        waiting = self.game.waiting if self.round.status == Round.Status.PLAYING else ()
+        return [self.seats[number] for number in waiting if number in self.seats]
+
+    @property
     def yet_to_bet(self) -> list[Seat]:
         return [seat for seat in self.people if not (seat.sitting_out or self.stake_of(seat))]
 
@@ -157,6 +170,9 @@ class TableState:
             if bet["seat"] == seat.number:
                 return int(bet["stake"])
         return 0
+
+    def side_stake_of(self, seat: Seat) -> int:
+        return next((b.get("match", 0) for b in self.round.bets if b["seat"] == seat.number), 0)
 
     def in_play(self, seat: Seat) -> bool:
         return not self.round.finished and self.stake_of(seat) > 0

@@ -6,7 +6,7 @@ from django.db.models import Model
 
 from tables.models import Table
 from tables.play import deadlines, dealer, seating
-from tables.play.state import Phase, TableState
+from tables.play.state import TableState
 
 
 def run_out(state: TableState, awake_since: datetime, waiting_since: datetime | None) -> None:
@@ -26,12 +26,10 @@ def run_out(state: TableState, awake_since: datetime, waiting_since: datetime | 
     since = state.round.since
     if since and since < awake_since and deadlines.countdown(state):
         state.change(state.round, since=state.now)
-    if not is_over(deadlines.time_up(state)):
-        return
-    if state.phase is not Phase.BETTING:
-        for number in state.game.waiting:
-            state.change(state.seats[number], away=True)
-    elif state.status == Table.Status.OPEN:
+    for seat in state.deciding:
+        if is_over(deadlines.time_up(state, seat)):
+            state.change(seat, away=True)
+    if is_over(deadlines.bets_close(state)) and state.status == Table.Status.OPEN:
         dealer.deal(state)
 
 
@@ -46,7 +44,7 @@ def allow_for_a_clock_set_back(state: TableState) -> None:
     cap(state.round, "since")
     cap(state.table, "used_at", "paused_since")
     for seat in state.seats.values():
-        cap(seat, "sat_at", "idle_since", "seen_at", "said_at")
+        cap(seat, "sat_at", "idle_since", "seen_at", "said_at", "moved_at")
     if (state.table.watched_until or state.now) > state.now + deadlines.WATCH_LASTS:
         state.change(state.table, quietly=True, watched_until=state.now)
 

@@ -1,6 +1,7 @@
 """The small pieces of the table's templates."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -9,12 +10,14 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext, gettext_lazy, pgettext
 
-from casino.base.amounts import show_chips
+from casino.base.amounts import percent, show_chips
+from casino.coach.verdicts import Remark
 from casino.rules import words
 from casino.rules.cards import Card, Total
 from casino.rules.game import CHIP
 from casino.rules.moves import Move
 from casino.rules.payouts import BONUS_PAYS, INSURANCE_PAYS, PAYS, Bonus, Outcome
+from casino.rules.side_bets import MATCH_PAYS, match_edge
 from casino.rules.templatetags.cards import card
 from tables.felt.scene import Controls, Hint, ShownHand
 
@@ -32,7 +35,13 @@ KEYS = {
 DENOMINATIONS = (1, 5, 10, 25, 50, *(n * 10**power for power in range(2, 13) for n in (1, 5)))
 _COLOURS = 9
 _TALLEST_STACK = 5
-_TRAY = 6
+_TRAY, _TRAY_BESIDE_A_SIDE_BET = 6, 4
+_REMARKS = {
+    Remark.WELL_PLAYED: gettext_lazy("Well played"),
+    Remark.CLOSE_CALL: gettext_lazy("Close call"),
+    Remark.MISTAKE: gettext_lazy("Mistake"),
+    Remark.BLUNDER: gettext_lazy("Blunder"),
+}
 _SHORT_BONUSES = {
     Bonus.SEVEN_CARDS: gettext_lazy("7+ card 21"),
 }
@@ -64,6 +73,22 @@ def move_name(move: Move, rescue: int = 0) -> str:
     return f"{name} ({_back(rescue)})" if rescue and move is Move.SURRENDER else name
 
 
+@register.filter
+def short_move_name(move: Move, doubled: bool) -> str:
+    return words.move_name(move, doubled and move is Move.SURRENDER)
+
+
+@register.filter
+def remark_name(remark: Remark) -> str:
+    return str(_REMARKS[remark])
+
+
+@register.simple_tag
+def side_bet_odds(decks: int) -> dict[str, str]:
+    pays = {name: words.odds(Fraction(n)) for name, n in MATCH_PAYS[decks]._asdict().items()}
+    return pays | {"edge": percent(float(match_edge(decks)), 2)}
+
+
 def _back(amount: int) -> str:
     return gettext("%(amount)s back") % {"amount": show_chips(amount)}
 
@@ -81,11 +106,13 @@ def stack(amount: int) -> SafeString:
 
 
 @register.simple_tag
-def tray(min_stake: int, max_stake: int) -> SafeString:
+def tray(min_stake: int, max_stake: int, side_bet: int = 0) -> SafeString:
     """The chips to tap, from the largest that does not pass the lowest stake."""
     usable = [value for value in DENOMINATIONS if value * CHIP <= max_stake]
     first = max(index for index, value in enumerate(usable) if value * CHIP <= min_stake)
-    chips = list(enumerate(usable))[first : first + _TRAY]
+    chips = list(enumerate(usable))[
+        first : first + (_TRAY_BESIDE_A_SIDE_BET if side_bet else _TRAY)
+    ]
     return format_html_join(
         "",
         '<button type="button" class="c{}" value="{}">{}</button>',
@@ -105,7 +132,7 @@ def move_button(move: Move, controls: Controls) -> SafeString:
         state = f'name="plan" value="{move}" aria-pressed="false"'
     else:
         state = "disabled"
-    rescue = controls.rescue if move is Move.SURRENDER else 0
+    rescue = controls.rescue if move in controls.moves else 0
     return _button(move, state, hint, rescue, get_language())
 
 
@@ -116,7 +143,7 @@ def _button(move: Move, state: str, hint: Hint | None, rescue: int, language: st
         best = format_html("<b>{}</b> ", pgettext("move", "Best")) if hint.best else ""
         worth = gettext("%(amount)s chips") % {"amount": show_chips(hint.worth, signed=True)}
         note = format_html(" <small>{}{}</small>", best, worth)
-    elif rescue:
+    elif rescue and move is Move.SURRENDER:
         note = format_html(" <small>{}</small>", _back(rescue))
     return format_html(
         '<button id="{0}" {1} aria-keyshortcuts="{2}">{3}{4}{5}</button>',

@@ -45,6 +45,13 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/lobby.html", context)
 
 
+@require_safe
+@never_cache
+@shared_by_visitors()
+def all_tables(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/tables.html", {"listing": listing(watchers.total)})
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def play(request: HttpRequest) -> HttpResponse:
     """Seats the visitor where they can play now. `leave` names a table to get up from."""

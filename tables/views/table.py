@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from casino.players.models import Player
+from tables.felt.coaching import with_values
 from tables.felt.frames import (
     Frames,
     now_ms,
@@ -23,6 +24,7 @@ from tables.felt.frames import (
 )
 from tables.felt.from_table import purse_of, read_scene
 from tables.felt.scene import Purse, Scene
+from tables.history.visit import Visit, visit_of
 from tables.live.counts import watchers
 from tables.live.hub import publish
 from tables.models import Table
@@ -33,6 +35,8 @@ from tables.play.talk import PHRASES
 from tables.views.guests import as_player, refuse_if_no_seat
 from tables.views.table_form import command_of
 
+_LEFT = "left_table"
+
 
 @require_safe
 @never_cache
@@ -42,17 +46,24 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     if viewer in scene.controls and scene.controls[viewer].away:
         scene = publish(step(slug, lambda state: seating.come_back(state, viewer)))
     felt, controls, now = scene.felt, scene.controls.get(viewer or 0, scene.watching), now_ms()
+    values = request.GET.get("values") == "on"
+    shown = with_values(felt, scene.choices) if values and not controls.seat else felt
+    mine = (place.deadline for place in felt.spread.places if place.number == controls.seat)
+    deadline = next(mine, 0) or felt.deadline
     row.name, told = row.title, list(messages.get_messages(request))
     context = {
         "table": row,
         "felt": felt,
         "controls": controls,
-        "felt_html": render_felt(felt),
+        "felt_html": render_felt(shown),
         "controls_html": with_token(render_controls(controls), get_token(request)),
         "purse_html": render_purse(_purse(request, scene)),
         "viewer": viewer or "",
         "now": now,
-        "seconds_left": max(0, (felt.deadline - now) // 1000),
+        "deadline": deadline,
+        "seconds_left": max(0, (deadline - now) // 1000),
+        "values": values,
+        "visit": None if controls.seat else _farewell(request, slug),
         "watchers": watchers.total(slug),
         "refusal": " ".join(str(each) for each in told if each.level == messages.ERROR),
         "messages": [each for each in told if each.level != messages.ERROR],
@@ -60,6 +71,14 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "phrases": PHRASES,
     }
     return render(request, "tables/table.html", context)
+
+
+def _farewell(request: HttpRequest, slug: str) -> Visit | None:
+    """Once, for a player who has left with no script. A script asks for it by itself."""
+    if isinstance(request.user, Player) and request.session.get(_LEFT) == slug:
+        del request.session[_LEFT]
+        return visit_of(request.user)
+    return None
 
 
 @require_POST
@@ -71,7 +90,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
             scene, refused = read_scene(slug), error
     except Table.DoesNotExist:
         raise Http404 from None
-    if request.headers.get("HX-Request") == "true":
+    if _is_scripted(request):
         response = _partial(request, scene, refused)
     else:
         response = redirect("table", slug)
@@ -80,6 +99,10 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
     if refused:
         response["X-Refusal"] = refused.code
     return response
+
+
+def _is_scripted(request: HttpRequest) -> bool:
+    return request.headers.get("HX-Request") == "true"
 
 
 def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> HttpResponse:
@@ -107,6 +130,8 @@ def _perform(request: HttpRequest, slug: str) -> Scene:
         raise Refused("not_seated")
     with as_player(request) as player:
         state = commands.perform(slug, player, command)
+    if isinstance(command, commands.Leave) and not _is_scripted(request):
+        request.session[_LEFT] = slug
     if isinstance(command, commands.SwitchHints):
         others = player.seats.exclude(table__slug=slug).values_list("table__slug", flat=True)
         for other in list(others):

@@ -10,7 +10,7 @@ from casino.rules.moves import Move
 from tables.play import commands
 from tables.play.refusals import Refused
 
-_BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back", "sit_out")
+_BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back", "sit_out", "skip")
 _MOVES = {move.value: move for move in Move}
 
 
@@ -43,7 +43,11 @@ def _bet(form: dict[str, str]) -> commands.Command:
         stake = field.clean(form.get("stake"))
     except ValidationError as error:
         return commands.Unreadable(Refused("bad_stake", cause=error.messages[0]))
-    return commands.PlaceBet(form.get("round", ""), stake, form.get("seed", ""))
+    try:
+        side_stake = ChipsField(required=False).clean(form.get("match")) or 0
+    except ValidationError as error:
+        return commands.Unreadable(Refused("bad_side_bet", cause=error.messages[0]))
+    return commands.PlaceBet(form.get("round", ""), stake, form.get("seed", ""), side_stake)
 
 
 def _plan(form: dict[str, str]) -> commands.Command:
@@ -60,6 +64,7 @@ _READERS: dict[str, Callable[[dict[str, str]], commands.Command]] = {
     "leave": lambda form: commands.Leave(),
     "back": lambda form: commands.Stay(),
     "sit_out": lambda form: commands.SitOut(),
+    "skip": lambda form: commands.Skip(form.get("round", "")),
     "refill": lambda form: commands.Refill(),
     "say": lambda form: commands.Say(form.get("say", "")),
     "hints": lambda form: commands.SwitchHints(form.get("hints") == "on"),

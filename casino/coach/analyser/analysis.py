@@ -36,7 +36,7 @@ def analyse(rules: Rules) -> Coach:
     tables = Tables(
         stand=given_peek(plays.stand),
         hit=given_peek(plays.hit),
-        double=given_peek(plays.double),
+        double=given_peek(plays.doubles),
         stand_doubled=given_peek(plays.stand_doubled),
         bust_chance=given_peek(plays.bust),
         bonus_chance=given_peek(plays.bonus),

@@ -31,14 +31,15 @@ class Plays:
         self.weight: Floats = self.endings.sum(axis=2)
         self.stand = self.expect(profits.stand)
         self.stand_doubled = self.expect(profits.stand_doubled)
-        self.hit, self.double, self.bust, self.bonus = np.zeros((4, BUST + 1, VALUES))
+        self.hit, self.bust, self.bonus = np.zeros((3, BUST + 1, VALUES))
+        # By the doubles that the hand has had.
+        self.doubles = np.zeros((profits.rules.max_doubles, BUST + 1, VALUES))
+        self.double = self.doubles[0]
 
-        # What each holding is worth to a hand that arrives at it by a double, or by a hit.
-        self._doubled_to = self.stand_doubled.copy()
-        rescued = np.flatnonzero(profits.may_rescue)
-        self._doubled_to[rescued] = np.maximum(
-            self.stand_doubled[rescued], profits.rescue * self.weight[rescued]
-        )
+        # What each holding is worth to a hand that arrives at it by each double, or by a hit.
+        ended, rescued = self.stand_doubled.copy(), np.flatnonzero(profits.may_rescue)
+        ended[rescued] = np.maximum(ended[rescued], profits.rescue * self.weight[rescued])
+        self._doubled_to = [ended * 2**had for had in range(len(self.doubles))]
         self._hit_to = self.stand.copy()
         self._bonus_from = self.weight * np.append(profits.makes_bonus, False)[:, None]
 
@@ -64,9 +65,13 @@ class Plays:
         may_bust = (after == BUST).any(axis=1, keepdims=True)
         bust = self.bust[rows] = may_bust * (self.weight[rows] - next_card(self.weight))
         hit = self.hit[rows] = next_card(self._hit_to) + profits.bust * bust
-        double = self.double[rows] = next_card(self._doubled_to) + profits.bust_doubled * bust
         bonus = self.bonus[rows] = next_card(self._bonus_from)
+        for had, worth in enumerate(self._doubled_to):
+            self.doubles[had, rows] = next_card(worth) + profits.bust_doubled * 2**had * bust
+        for had, allowed in enumerate(profits.may_redouble, 1):
+            again, worth = rows[allowed[rows]], self._doubled_to[had - 1]
+            worth[again] = np.maximum(worth[again], self.doubles[had, again])
 
-        double = np.where(profits.may_double[rows, None], double, -np.inf)
+        double = np.where(profits.may_double[rows, None], self.double[rows], -np.inf)
         best = self._hit_to[rows] = np.maximum(self.stand[rows], np.maximum(hit, double))
         self._bonus_from[rows] = np.where(hit == best, bonus, 0)

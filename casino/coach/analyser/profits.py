@@ -30,6 +30,11 @@ class Profits:
         self.makes_bonus = np.array([bonus_of(hand, upcard) is not None for hand in hands])
         self.may_hit = np.array([self.allows(hand, Move.HIT) for hand in hands])
         self.may_double = np.array([self.allows(hand, Move.DOUBLE) for hand in hands])
+        # By the doubles that a hand has had, less one.
+        self.may_redouble = [
+            np.array([self.allows(hand._replace(doubled=n), Move.DOUBLE) for hand in doubled])
+            for n in range(1, rules.max_doubles)
+        ]
         self.may_rescue = np.array([self.allows(hand, Move.SURRENDER) for hand in doubled])
 
         self.bust = self.profit(Hand(ONE_OF_EACH, CHIP), (upcard,))

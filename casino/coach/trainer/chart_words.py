@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
 
 from casino.coach.trainer.answers import DRILLS
-from casino.coach.trainer.charts import UPCARDS, Cell, Chart, Row, Special, Suits
+from casino.coach.trainer.charts import UPCARDS, Cell, Chart, Redouble, Row, Special, Suits
 from casino.coach.trainer.drills import Drill
 from casino.rules import words
 from casino.rules.cards import POINTS
@@ -52,14 +52,22 @@ def worded(chart: Chart) -> dict[str, Any]:
         }
 
     def grid(drill: Drill, rows: list[Row], label: Callable[[Row], str]) -> dict[str, Any]:
-        doubled = drill is Drill.RESCUE
+        doubled = drill in (Drill.RESCUE, Drill.REDOUBLE)
         lines = [(label(row), [cell(each, doubled) for each in row.cells]) for row in rows]
         return {"name": drill, "title": DRILLS[drill], "rows": lines}
+
+    def redouble_grid(each: Redouble) -> dict[str, Any]:
+        hard = grid(Drill.REDOUBLE, each.hard, _totals)
+        soft = grid(Drill.REDOUBLE, each.soft, lambda row: gettext("soft %s") % _totals(row))
+        title = ngettext("After %d double", "After %d doubles", each.doubled) % each.doubled
+        rows = hard["rows"] + soft["rows"]
+        return {"name": f"{Drill.REDOUBLE}-{each.doubled}", "title": title, "rows": rows}
 
     grids = [
         grid(Drill.HARD, chart.hard, _totals),
         grid(Drill.SOFT, chart.soft, _totals),
         grid(Drill.PAIRS, chart.pairs, lambda row: _hand(row.first, row.first)),
+        *map(redouble_grid, chart.redoubles),
         grid(Drill.RESCUE, chart.rescue, _totals),
     ]
     legend = [(move, letters[move], names[move]) for move in LETTERS]
@@ -68,6 +76,7 @@ def worded(chart: Chart) -> dict[str, Any]:
         "grids": [each for each in grids if each["rows"]],
         "specials": [_special(each) for each in chart.specials],
         "legend": [*legend, (Move.SURRENDER, *rescue)] if chart.rescue else legend,
+        "redoubling": bool(chart.redoubles),
         "example": f"{letters[Move.HIT]}4",
     }
 

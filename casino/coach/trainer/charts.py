@@ -63,12 +63,21 @@ class Special(NamedTuple):
     upcards: list[Card]
 
 
+class Redouble(NamedTuple):
+    """For hands that have doubled so many times, and may again."""
+
+    doubled: int
+    hard: list[Row]
+    soft: list[Row]
+
+
 class Chart(NamedTuple):
     hard: list[Row]
     soft: list[Row]
     pairs: list[Row]
-    rescue: list[Row]
+    rescue: list[Row]  # After the last double.
     specials: list[Special]
+    redoubles: list[Redouble]
 
 
 def draw_up(coach: Coach) -> Chart:
@@ -91,19 +100,27 @@ def draw_up(coach: Coach) -> Chart:
             cells.append(cell)
         return Row(number, number, tuple(cells))
 
-    def rescue_row(points: int) -> Row:
-        holdings = [cards for cards in by_total[Total(points, False)] if len(cards) == 3]
-        return Row(points, points, tuple(Cell(_best(coach, holdings, u, True)) for u in UPCARDS))
+    def doubled_rows(doubled: int, soft: bool = False) -> list[Row]:
+        rows = []
+        for points in range(2, 21):
+            if alike := [
+                each for each in by_total[Total(points, soft)] if len(each) == 2 + doubled
+            ]:
+                cells = (Cell(_best(coach, alike, upcard, doubled)) for upcard in UPCARDS)
+                rows.append(Row(points, points, tuple(cells)))
+        return _merged(rows)
 
+    most = coach.rules.max_doubles
     return Chart(
         hard=_merged([row(n, by_total[Total(n, False)]) for n in range(5, 21)]),
         soft=_merged([row(n, by_total[Total(n, True)]) for n in range(13, 21)]),
         pairs=[row(value, [pairs[value]]) for value in (*range(2, 11), 1)],
-        rescue=_merged([rescue_row(n) for n in range(6, 21)]) if coach.rules.rescue else [],
+        rescue=doubled_rows(most) if coach.rules.rescue else [],
         specials=sorted(
             (Special(*key, upcards) for key, upcards in specials.items()),
             key=lambda special: (special.values, UPCARDS.index(special.upcards[0])),
         ),
+        redoubles=[Redouble(n, doubled_rows(n), doubled_rows(n, True)) for n in range(1, most)],
     )
 
 
@@ -119,7 +136,7 @@ def _cell(coach: Coach, holdings: list[Cards], upcard: Card) -> Cell:
     return Cell(steps[0][1], tuple(steps[1:]))
 
 
-def _best(coach: Coach, holdings: Sequence[Cards], upcard: Card, doubled: bool = False) -> Move:
+def _best(coach: Coach, holdings: Sequence[Cards], upcard: Card, doubled: int = 0) -> Move:
     """The move that does best over these holdings, each counted as often as it is dealt."""
     sums: dict[Move, float] = defaultdict(float)
     for cards in holdings:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import permutations
 from random import Random
 
 from casino.coach.advice import Coach
@@ -24,18 +25,23 @@ class Drill(StrEnum):
     PAIRS = "pairs"
     BONUS = "bonus"
     RESCUE = "rescue"
+    REDOUBLE = "redouble"
     MISTAKES = "mistakes"
 
 
+_DOUBLED = (Drill.RESCUE, Drill.REDOUBLE)
+
+
 def drills_for(rules: Rules) -> list[Drill]:
-    return [drill for drill in Drill if drill is not Drill.RESCUE or rules.rescue]
+    needs = {Drill.RESCUE: rules.rescue, Drill.REDOUBLE: rules.max_doubles > 1}
+    return [drill for drill in Drill if needs.get(drill, True)]
 
 
-def belongs(drill: Drill, cards: Sequence[Card], doubled: bool) -> bool:
+def belongs(drill: Drill, cards: Sequence[Card], doubled: int) -> bool:
     if drill is Drill.MIXED:
         return True
-    if doubled or drill is Drill.RESCUE:
-        return doubled and drill is Drill.RESCUE
+    if doubled or drill in _DOUBLED:
+        return bool(doubled) and drill in _DOUBLED
     values = sorted(POINTS[card] for card in cards)
     if drill is Drill.BONUS:
         return values in _BONUS_VALUES or len(values) >= 4
@@ -72,12 +78,12 @@ def _margin(coach: Coach, situation: Situation) -> float:
 
 
 def _deal(rules: Rules, drill: Drill, rng: Random) -> Situation:
-    doubled = drill is Drill.RESCUE
-    holding = rng.choices(*_pool(drill))[0]
+    doubled = rng.randrange(1, rules.max_doubles) if drill is Drill.REDOUBLE else drill in _DOUBLED
+    holding = rng.choices(*_pool(drill, doubled))[0]
     suit = rng.choice(SUITS) if drill is Drill.BONUS and rng.random() < 0.5 else None
     while True:
         cards = tuple(_any_card(card, suit, rng) for card in rng.sample(holding, len(holding)))
-        if _could_be_played(cards, doubled):
+        if _could_be_played(drill, cards):
             return Situation(rules, cards, rng.choice(DECK), doubled=doubled)
 
 
@@ -85,17 +91,19 @@ def _any_card(like: Card, suit: str | None, rng: Random) -> Card:
     return rng.choice([c for c in DECK if POINTS[c] == POINTS[like] and suit in (None, c[1])])
 
 
-def _could_be_played(cards: Sequence[Card], doubled: bool) -> bool:
-    """No hand goes on past 21, and a sensible double is on 9 to 11."""
-    if doubled:
+def _could_be_played(drill: Drill, cards: Sequence[Card]) -> bool:
+    """No hand goes on past 21. A sensible double is on 9 to 11; with another left, on less too."""
+    earlier = [cards[:count] for count in range(2, len(cards))]
+    if drill is Drill.RESCUE:
         return 9 <= total_of(cards[:2]).points <= 11
-    return all(total_of(cards[:count]).points < 21 for count in range(2, len(cards)))
+    if drill is Drill.REDOUBLE:
+        return all(total <= (18 if soft else 11) for total, soft in map(total_of, earlier))
+    return all(total_of(each).points < 21 for each in earlier)
 
 
 @cache
-def _pool(drill: Drill) -> tuple[list[tuple[Card, ...]], list[float]]:
+def _pool(drill: Drill, doubled: int) -> tuple[list[tuple[Card, ...]], list[float]]:
     """The drill's holdings, and weights that favour short hands and spread the totals evenly."""
-    doubled = drill is Drill.RESCUE
     holdings = [cards for cards in HOLDINGS if _is_worth_asking(drill, cards, doubled)]
     alike = Counter((len(cards), total_of(cards)) for cards in holdings)
     totals = Counter(length for length, _ in alike)
@@ -103,11 +111,11 @@ def _pool(drill: Drill) -> tuple[list[tuple[Card, ...]], list[float]]:
     return holdings, [1 / share for share in shares]
 
 
-def _is_worth_asking(drill: Drill, cards: tuple[Card, ...], doubled: bool) -> bool:
+def _is_worth_asking(drill: Drill, cards: tuple[Card, ...], doubled: int) -> bool:
     if not (2 <= len(cards) < _LONGEST and belongs(drill, cards, doubled)):
         return False
     points, soft = total_of(cards)
     if doubled:
-        orders = (cards[i:] + cards[:i] for i in range(3))
-        return len(cards) == 3 and points <= 18 and any(_could_be_played(o, True) for o in orders)
+        fits = len(cards) == 2 + doubled and points <= 18
+        return fits and any(_could_be_played(drill, order) for order in permutations(cards))
     return drill is Drill.PAIRS or 8 <= points <= (20 if soft else 18)

@@ -106,4 +106,5 @@ def _write_hand(situation: Situation) -> str:
 
 def _read_hand(text: str, rules: Rules) -> Situation:
     state, upcard, *cards = text.split()
-    return Situation(rules, tuple(cards), upcard, state[0] == "1", state[1] == "1", int(state[2]))
+    split, doubled, hands = map(int, state)
+    return Situation(rules, tuple(cards), upcard, bool(split), doubled, hands)

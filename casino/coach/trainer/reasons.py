@@ -42,12 +42,22 @@ def _prospects(move: Move, situation: Situation, chances: Chances) -> str:
     win, push = round(chances.win, 2), round(chances.push, 2)
     shares = chances._asdict() | {"win": win, "push": push, "lose": abs(1 - win - push)}
     figures = {name: percent(share) for name, share in shares.items()}
+    figures |= {"stakes": str(2**situation.doubled), "after": str(2 * 2**situation.doubled)}
     if move is Move.STAND:
         text = gettext("Standing wins %(win)s, pushes %(push)s and loses %(lose)s of the time.")
     elif move is Move.HIT and chances.bust:
         text = gettext("A hit busts %(bust)s of the time.")
     elif move is Move.HIT:
         text = gettext("A hit cannot bust you.")
+    elif move is Move.DOUBLE and situation.doubled:
+        text = gettext(
+            "Doubling again puts %(after)s stakes on one more card, "
+            "which busts %(bust)s of the time."
+        )
+    elif move is Move.DOUBLE and situation.rules.max_doubles > 1:
+        text = gettext(
+            "A double puts twice the stake on one card, and after a low one you can double again."
+        )
     elif move is Move.DOUBLE:
         text = gettext(
             "A double puts twice the stake on one card, "
@@ -55,6 +65,8 @@ def _prospects(move: Move, situation: Situation, chances: Chances) -> str:
         )
     elif move is Move.SPLIT:
         text = gettext("A split plays two hands, for a stake each.")
+    elif situation.doubled > 1:
+        text = gettext("A rescue always loses half of your %(stakes)s stakes.")
     elif situation.doubled:
         text = gettext("A rescue always loses one of your two stakes.")
     else:

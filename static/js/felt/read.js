@@ -19,6 +19,8 @@ function readPlace(node) {
     net: net?.textContent ?? "",
     won: net?.className === "up",
     lost: net?.className === "down",
+    match: text(node, ".match:is(.up, .down)"),
+    matchWon: Boolean(node.querySelector(".match.up")),
     said: text(node, "q"),
     saidAt: node.querySelector("q")?.dataset.said,
   };
@@ -60,6 +62,7 @@ export function compare(before, after) {
     });
     place.staked = Boolean(place.stake) && place.stake !== old?.stake;
     place.settled = Boolean(place.net) && !(same && old?.net);
+    place.matched = Boolean(place.match) && !(same && old?.match);
     place.spoke = Boolean(place.said) && place.saidAt !== old?.saidAt;
   }
   after.called = after.call !== before.call;

@@ -63,6 +63,7 @@ function animate(cloth, news, arriving) {
       if (hand.decided) appear(hand.node.querySelector(".sum em"), news.landed);
     }
     if (place.settled) appear(place.node.querySelector(".bet strong"), news.landed);
+    if (place.matched) appear(place.node.querySelector(".match b"), news.landed);
     moveChips(cloth, place, news.landed);
   }
 }

@@ -28,7 +28,7 @@ async function judge(seen, record) {
   if (bets.length && record.rules.decks !== seen.decks) faults.push("decks");
 
   const shoe = await shuffle(serverSeed, bets, seen.decks);
-  const dealt = bets.length ? deal(shoe, bets, record.moves, record.rules) : { seats: new Map() };
+  const dealt = bets.length ? deal(shoe, bets, record.moves, record.rules, record.dealing) : { seats: new Map() };
   const difference = firstDifference(seen.hands, dealt.seats);
   if (difference) faults.push("cards");
   if (!record.void && !(dealt.complete && resultFits(record.result, dealt.seats))) {

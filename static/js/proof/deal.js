@@ -1,6 +1,7 @@
 // Deals a shoe by a record's moves, to learn where each card must have landed.
 // It knows as much of the rules as decides that, and nothing of payouts.
 
+const LANES = 8;
 const pointsOf = (card) => Math.min("A23456789JQK".indexOf(card[0]) + 1, 10);
 
 function totalOf(cards) {
@@ -11,7 +12,7 @@ function totalOf(cards) {
 
 function hasChoice({ cards, doubled }, hands, rules) {
   if (totalOf(cards).points >= 21) return false;
-  if (doubled) return rules.rescue;
+  if (doubled) return rules.rescue || doubled < (rules.max_doubles ?? 1);
   if (hands === 1 || rules.draw_to_split_aces || cards[0][0] !== "A") return true;
   return cards[1][0] === "A" && hands < rules.max_hands;
 }
@@ -29,35 +30,44 @@ function playSeat(first, moves, draw, rules, states) {
     if (move === "split") hands.splice(at + 1, 0, { cards: [hand.cards.pop()] });
     else if (move === "hit" || move === "double") {
       hand.cards.push(draw());
-      hand.doubled = move === "double";
+      if (move === "double") hand.doubled = (hand.doubled ?? 0) + 1;
     } else at++;
   }
   return true;
+}
+
+function inTurn(shoe) {
+  let drawn = 0;
+  return () => shoe[drawn++];
+}
+
+function fromLanes(shoe) {
+  const drawn = Array(LANES).fill(0);
+  return (seat) => shoe[seat + LANES * drawn[seat]++];
 }
 
 /**
  * For each seat, every state that its hands went through; the dealer is seat 0. The dealer's
  * states go on to 17, though a table stops sooner when no result depends on them.
  */
-export function deal(shoe, bets, moves, rules) {
-  const count = bets.length;
-  let drawn = 2 * count + 2;
-  const draw = () => shoe[drawn++];
-  const dealer = [shoe[count], shoe[2 * count + 1]];
-  const firstCards = (at) => [shoe[at], shoe[count + 1 + at]];
-  const seats = new Map(bets.map(({ seat }, at) => [seat, [[firstCards(at)]]]));
+export function deal(shoe, bets, moves, rules, dealing) {
+  const draw = dealing === "lanes" ? fromLanes(shoe) : inTurn(shoe);
+  const firstCards = new Map([...bets.map(({ seat }) => seat), 0].map((seat) => [seat, [draw(seat)]]));
+  for (const [seat, cards] of firstCards) cards.push(draw(seat));
+  const dealer = firstCards.get(0);
+  const seats = new Map(bets.map(({ seat }) => [seat, [[[...firstCards.get(seat)]]]]));
   seats.set(0, [[[dealer[0]]], [[...dealer]]]);
   const complete =
     totalOf(dealer).points === 21 ||
-    bets.every(({ seat }, at) => {
+    bets.map(({ seat }) => {
       const played = moves.filter((each) => each.seat === seat).map((each) => each.move);
       const onHands = played.filter((move) => move !== "insure" && move !== "decline");
-      return playSeat(firstCards(at), onHands, draw, rules, seats.get(seat));
-    });
+      return playSeat(firstCards.get(seat), onHands, () => draw(seat), rules, seats.get(seat));
+    }).every(Boolean);
   const draws = ({ points, soft }) =>
     points < 17 || (points === 17 && soft && rules.dealer_hits_soft_17);
   while (complete && draws(totalOf(dealer))) {
-    dealer.push(draw());
+    dealer.push(draw(0));
     seats.get(0).push([[...dealer]]);
   }
   return { seats, complete };

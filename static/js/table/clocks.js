@@ -1,7 +1,7 @@
 // The countdown and the length of the visit, both by the server's clock.
 
 import { say } from "./commentary.js";
-import { $, words } from "./page.js";
+import { $, mySeat, words } from "./page.js";
 
 const URGENT = 5;
 const MINUTE = 60_000;
@@ -21,7 +21,9 @@ function write(node, text) {
 }
 
 function showCountdown(now) {
-  const { deadline, seconds } = $("felt").dataset;
+  const { deadline: last, seconds } = $("felt").dataset;
+  // Where all decide at once, each has a countdown of their own.
+  const deadline = $(`p${mySeat()}`)?.dataset.deadline ?? last;
   const clock = $("clock");
   clock.hidden = !Number(deadline);
   if (clock.hidden) return;

@@ -25,6 +25,7 @@ export function comment(news, prompted) {
   const dealer = news.places.at(-1);
   for (const place of settled ? [dealer, ...news.places.slice(0, -1)] : news.places) {
     const parts = place.hands.map(newsOf).filter(Boolean);
+    if (place.matched) parts.push(place.match);
     if (place.settled) parts.push(`${words.result} ${place.net}`);
     if (place.spoke && $("show-talk").checked) parts.push(place.said);
     if (parts.length) say(`${nameOf(place)}: ${parts.join(". ")}`);

@@ -8,7 +8,8 @@ import { observe } from "../proof/witness.js";
 import { whenAnswered } from "./actions.js";
 import { setServerTime, showClocks } from "./clocks.js";
 import { comment } from "./commentary.js";
-import { $, words } from "./page.js";
+import { noteSeat } from "./farewell.js";
+import { $, mySeat, words } from "./page.js";
 import { keepScreenOn } from "./screen.js";
 import "../share.js";
 import { playNews, playTurn } from "./sounds.js";
@@ -30,6 +31,7 @@ function refresh() {
   const wanted = turn() ? `▶ ${words.yourTurn} · ${title}` : title;
   if (wanted !== shownTitle) document.title = shownTitle = wanted;
   keepScreenOn();
+  noteSeat();
   prepareSeed();
   showClocks();
   observe(whenAnswered);
@@ -67,7 +69,8 @@ htmx.on("frames:after", ({ detail: { frame, fresh, news, pulse } }) => {
   }
 });
 
-const socket = listen(words.socket, {
+const address = new URL(words.socket, location.href);
+const socket = listen(address, {
   message(html, isFirst) {
     if (isFirst) viewer = undefined;
     // A first frame may be older than the page, as after a backup is restored, and still be right.
@@ -83,6 +86,20 @@ const socket = listen(words.socket, {
       $("offline").hidden = true;
     } else offlineTimer ??= setTimeout(() => ($("offline").hidden = false), OFFLINE_GRACE);
   },
+});
+
+// A tap anywhere on the felt skips the dealer's pauses. Only a lone player has the button.
+document.querySelector(".stage").addEventListener("click", ({ target }) => {
+  if (mySeat() && !target.closest("a, button")) $("skip")?.click();
+});
+
+$("watch-values")?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const on = event.submitter.value === "on";
+  Object.assign(event.submitter, { value: on ? "off" : "on", ariaPressed: on });
+  address.search = on ? "values=on" : "";
+  history.replaceState(null, "", location.pathname + address.search);
+  socket.reconnect();
 });
 
 rememberCheckbox($("show-talk"));

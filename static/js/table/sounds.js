@@ -59,8 +59,9 @@ export function playNews(news) {
   const delays = new Set(cards.map((card) => card.delay).filter((delay) => delay !== undefined));
   if (!document.hidden) for (const delay of delays) sound(swish, delay, 0.22, 0.13);
   const mine = news.places.find((place) => place.seat && place.seat === mySeat());
-  if (!mine?.settled || !mine.won) return;
-  const special = mine.hands.some((hand) => hand.bonus || hand.blackjack);
+  // A blackjack, or a bonus that is certain, is decided long before it is settled.
+  const special = mine?.hands.some((hand) => hand.decided && (hand.bonus || hand.blackjack));
+  if (!special && !(mine?.settled && mine.won) && !(mine?.matched && mine.matchWon)) return;
   const notes = special ? [523, 659, 784, 1047, 1319, 1568] : [523, 659, 784];
   notes.forEach((note, at) => tone(note, news.landed + at * 85, 0.5));
 }

@@ -108,8 +108,8 @@ class Void(StaffAction[Round]):
     slug, action, permission = "void", Entry.Action.VOID, "office.void_round"
     label = _("Void the round")
     explanation = _(
-        "Every stake, double and insurance goes back, and the round's seed is made public. "
-        "This cannot be undone."
+        "Every stake, double, insurance and side bet goes back, and the round's seed is made "
+        "public. This cannot be undone."
     )
     done = _("The round is voided, and every stake is returned.")
     drastic = True

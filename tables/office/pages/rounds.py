@@ -72,7 +72,8 @@ def _as_on_the_dashboard(round_: Round) -> Row:
     settled = round_.status == Round.Status.SETTLED
     bets = [bet for bet in round_.stakes.all() if settled and not bet.player.is_bot]
     won = -sum(bet.net or 0 for bet in bets)
-    return [len(bets), in_chips(sum(bet.stake for bet in bets)), in_chips(won)]
+    stakes, side_stakes = sum(b.stake for b in bets), sum(b.side_stake or 0 for b in bets)
+    return [len(bets), *map(in_chips, (stakes, won, side_stakes))]
 
 
 class RoundPages(Pages):
@@ -118,6 +119,7 @@ class RoundPages(Pages):
             *(gettext("Staked"), gettext("Players' result")),
             *(gettext("House bots"), gettext("People's settled bets")),
             *(gettext("People's first stakes"), gettext("House result against people")),
+            gettext("People's side bets"),
         ]
         light = rows.defer("rules", "terms", "bets", "moves", "result")
         return header, (

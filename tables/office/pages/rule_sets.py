@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -23,6 +24,15 @@ _FIELDS = ("name", *CHOICES)
 
 
 class RuleSetForm(EditForm):
+    # Not required, because scripts post this form without it.
+    max_doubles = forms.TypedChoiceField(
+        label=_("Most doubles on a hand"),
+        choices=[(n, str(n)) for n in CHOICES["max_doubles"]],
+        coerce=int,
+        required=False,
+        help_text=_("With more than one, a doubled hand may double again."),
+    )
+
     class Meta:
         model = RuleSet
         fields = _FIELDS
@@ -30,8 +40,11 @@ class RuleSetForm(EditForm):
             "decks": _("Each has 48 cards: there are no 10s."),
             "double_any_cards": _("Otherwise only on two cards."),
             "draw_to_split_aces": _("Otherwise a split ace gets one card."),
-            "rescue": _("Also called rescue. Half of both stakes comes back."),
+            "rescue": _("Also called rescue. Half of the hand's stake comes back."),
         }
+
+    def clean_max_doubles(self) -> int:
+        return int(self.cleaned_data["max_doubles"] or self.instance.max_doubles)
 
     def clean_name(self) -> str:
         others = RuleSet.objects.exclude(pk=self.instance.pk)
@@ -61,6 +74,7 @@ class RuleSetPages(EditedPages):
             {
                 "fields": (
                     "max_hands",
+                    "max_doubles",
                     "double_any_cards",
                     "draw_to_split_aces",
                     "surrender",

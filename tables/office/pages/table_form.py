@@ -59,6 +59,8 @@ class TableForm(EditForm):
         help_texts = {
             "slug": _("The end of the table's link, for good. Leave it empty to use the name."),
             "bots": _("They play while someone watches."),
+            "at_once": _("Each seat draws from its own lane of the shoe. The odds are the same."),
+            "side_bet": _("A side bet, from one chip up to the stake."),
         }
 
     def clean_name(self) -> str:

@@ -91,7 +91,7 @@ class TablePages(EditedPages):
         seats = ("seat_count",) if obj and obj.private else ("seat_count", "bots")
         timers = ("betting_seconds", "decision_seconds", "lone_seconds")
         return [
-            (gettext("Game"), {"fields": (*names, "rule_set")}),
+            (gettext("Game"), {"fields": (*names, "rule_set", "at_once", "side_bet")}),
             (gettext("Stakes and seats"), {"fields": ("min_stake", "max_stake", *seats)}),
             (gettext("Timers"), {"fields": timers}),
             (None, {"fields": ("reason",)}),

@@ -1,0 +1,83 @@
+"""The summary of my present visit, which a table shows when I get up."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, F, QuerySet, Sum
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from casino.coach.store import coach_for
+from casino.players.models import Player
+from casino.players.visits import BREAK
+from casino.rules.options import Rules
+from tables.felt.scene import ShownHand
+from tables.grading.marking import mark
+from tables.grading.statistics import percent_right
+from tables.history.lists import spread_of
+from tables.models import Bet
+
+# Grading runs a moment behind play, so only the latest rounds can be without a grade.
+_MOST_UNGRADED = 20
+
+
+class Visit(NamedTuple):
+    rounds: int
+    net: int
+    decisions: int
+    accuracy: float | None
+    best_bet: Bet | None  # The one whose hands won the most for each chip of first stake.
+    best_hand: ShownHand | None
+
+
+@require_safe
+@never_cache
+def visit(request: HttpRequest) -> HttpResponse:
+    summary = visit_of(request.user) if isinstance(request.user, Player) else None
+    partial = request.headers.get("HX-Request") == "true"
+    return render(request, f"history/visit{'_body' if partial else ''}.html", {"visit": summary})
+
+
+def visit_of(player: Player) -> Visit | None:
+    """None unless it has a settled round."""
+    bets = _bets_of_visit(player)
+    totals = bets.aggregate(rounds=Count("pk"), result=Sum("net"))
+    if not totals["rounds"]:
+        return None
+    decisions, mistakes = _marks(bets)
+    won = bets.annotate(won=F("net") - Coalesce("side_net", 0, output_field=Bet.net.field))
+    ranked = won.filter(won__gt=0).order_by((F("won") * 100 / F("stake")).desc(), "-won")
+    best = ranked.select_related("round").first()
+    spread = best and spread_of(best.round, best.seat)
+    hand = max(spread.places[0].hands, key=lambda each: each.net or 0) if spread else None
+    accuracy = percent_right(decisions, mistakes)
+    return Visit(totals["rounds"], int(totals["result"]), decisions, accuracy, best, hand)
+
+
+def _bets_of_visit(player: Player) -> QuerySet[Bet]:
+    began, seen = player.visit_started_at, player.visit_seen_at
+    if began is None or seen is None or timezone.now() - seen > BREAK:
+        return Bet.objects.none()
+    mine = Bet.objects.filter(player=player)
+    # Found from the newest back, so that a long history costs nothing.
+    earlier = mine.filter(finished_at__lt=began).order_by("-pk").values_list("pk", flat=True)
+    return mine.filter(pk__gt=earlier.first() or 0, void=False).exclude(finished_at=None)
+
+
+def _marks(bets: QuerySet[Bet]) -> tuple[int, int]:
+    """My own decisions, and how many were mistakes."""
+    ungraded = list(
+        bets.filter(grade=None).select_related("round").order_by("-pk")[:_MOST_UNGRADED]
+    )
+    graded = bets.exclude(pk__in=[bet.pk for bet in ungraded]).filter(grade__decisions__gt=0)
+    sums = graded.aggregate(made=Sum("grade__decisions"), wrong=Sum("grade__mistakes"))
+    decisions, mistakes = sums["made"] or 0, sums["wrong"] or 0
+    for bet in ungraded:
+        if coach := coach_for(Rules.from_dict(bet.round.rules)):
+            [marked] = mark(coach, bet.round, [bet]).bets
+            decisions += marked.decisions
+            mistakes += sum(each.mistake for each in marked.verdicts)
+    return decisions, mistakes
