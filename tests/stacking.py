@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from casino.rules.game import LANES
 from casino.rules.shuffle import ShuffledShoe, commitment_of
 
 # Every module that builds a shoe from a round's seeds.
@@ -39,3 +40,11 @@ class _Stacked:
 
     def __getitem__(self, place):
         return self.top[place] if place < len(self.top) else self.rest[place]
+
+
+def in_lanes(dealer, *seats):
+    """Cards to stack for dealing in lanes: the dealer's, and then those of seats 1, 2 and on."""
+    lanes = [cards.split() for cards in (dealer, *seats)]
+    lanes += [[]] * (LANES - len(lanes))
+    laps = range(max(map(len, lanes)))
+    return " ".join(lane[lap] if lap < len(lane) else "2C" for lap in laps for lane in lanes)

@@ -69,8 +69,8 @@ class Visitor:
     def sit(self, seat=""):
         return self.do("sit", seat=seat)
 
-    def bet(self, stake=10, seed=""):
-        return self.do("bet", stake=stake, seed=seed)
+    def bet(self, stake=10, seed="", **fields):
+        return self.do("bet", stake=stake, seed=seed, **fields)
 
     def hold(self, chips):
         """Bring the balance to this many chips."""

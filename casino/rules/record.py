@@ -53,7 +53,13 @@ def replay(record: object) -> Json:
     if final.stage is not Stage.OVER:
         raise BadRecord(f"a move is missing: seat {final.waiting[0]} has still to decide")
     result, stated = result_of(final), record.get("result")
-    return record | {"result": result if stated is None else _agreed(stated, result, "result")}
+    if stated is None:
+        return record | {"result": result}
+    agreed = _agreed(stated, result, "result")
+    for seat in agreed["seats"] if record["format"] > 1 else ():
+        if seat.get("match") is not None and not final.side_bet(seat["seat"]):
+            raise BadRecord(f"the stated result differs: seat {seat['seat']} placed no side bet")
+    return record | {"result": agreed}
 
 
 def states(record: Json) -> Iterator[Game]:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from casino.coach.store import coach_for
 from casino.ledger.models import Wallet
 from casino.players.models import Player
 from casino.rules.game import CHIP
@@ -35,6 +36,7 @@ def scene_of(state: TableState) -> Scene:
         purses={seat.player_id: purse_of(seat.player, seat.wallet) for seat in seats},
         has_bots=table.bots > 0,
         choices=choices,
+        calculating=bool(choices) and coach_for(choices[0].situation.rules) is None,
     )
 
 

@@ -184,3 +184,4 @@ class Scene(NamedTuple):
     purses: dict[int, Purse]
     has_bots: bool
     choices: tuple[Choice, ...] = ()
+    calculating: bool = False  # The coach cannot value them yet.

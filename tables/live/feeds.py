@@ -39,6 +39,14 @@ class TableFeed:
         seated = sum(len(self.sockets_of(player_id)) for player_id in self.scene.controls)
         return len(self.viewers) - seated
 
+    @property
+    def may_be_outdated(self) -> bool:
+        """A lack of chips, and the coach's calculation, can end with no change to this table."""
+        scene = self.scene
+        if scene.calculating and any(viewer.values for viewer in self.viewers):
+            return True
+        return any(each.short or each.calculating for each in scene.controls.values())
+
     def sockets_of(self, player_id: int) -> set[Viewer]:
         return self._by_player.get(player_id, set())
 
@@ -69,7 +77,7 @@ class TableFeed:
                 if theirs or viewer.purse != purse:
                     viewer.purse = purse
                     viewer.want_frame()
-        if scene.felt.version > before.felt.version:
+        if scene.felt.version > before.felt.version or before.calculating > scene.calculating:
             self._sent_at = time.monotonic()
             for viewer in self.viewers:
                 viewer.want_frame()

@@ -121,9 +121,7 @@ class Hub:
         """Make up for lost messages, by comparing versions with the database."""
         for slug, version in await lookups.run(_versions, list(self.feeds)) if self.feeds else ():
             self._catch_up(slug, version)
-            controls = self.feeds[slug].scene.controls.values() if slug in self.feeds else ()
-            # These two states can end without any change to this table.
-            if any(each.short or each.calculating for each in controls):
+            if slug in self.feeds and self.feeds[slug].may_be_outdated:
                 self._reload(slug)
         for slug in await refresh_purses(list(self.feeds.values())):
             self._reload(slug)

@@ -50,11 +50,11 @@ class ListedTable(NamedTuple):
     @property
     def traits(self) -> list[str]:
         """What sets it apart, in a few words."""
-        rules = self.rule_set
+        redoubling, tie = self.rule_set.max_doubles > 1, self.rule_set.tie_at_21
         traits = {
             gettext("All decide at once"): self.at_once,
-            gettext("Redoubling"): rules.max_doubles > 1,
-            gettext("Your 21 always wins"): rules.tie_at_21 == Tie.PLAYER_WINS,
+            gettext("Redoubling"): redoubling,
+            gettext("Your 21 always wins"): tie == Tie.PLAYER_WINS and not redoubling,
             gettext("Side bet"): self.side_bet,
             gettext("High stakes"): self.high_stakes,
             gettext("Bots keep you company"): self.has_bots,

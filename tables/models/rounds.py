@@ -13,7 +13,7 @@ from tables.models.tables import Table, wallet_key
 
 def heading_of(stored_format: int | None, rules: Json, terms: Json, bets: list[Json]) -> Json:
     """How a round's record is to be read. One that names no format has the oldest that fits."""
-    lanes = bool(terms.get("at_once"))
+    lanes = bool(terms and terms.get("at_once"))
     heading = {"format": stored_format or format_for(rules, lanes, bets), "rules": rules}
     return heading | {"dealing": "lanes"} if lanes else heading
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from itertools import cycle
 
 _VERSION = re.compile(rb'<div id="?frame"? data-at="?(\d+)')
 _PING, _PONG = 0x89, 0x8A
@@ -44,10 +45,10 @@ class Watcher(asyncio.Protocol):
         self.unread = data
 
 
-async def watch(port, slug, cookies, on_frame):
+async def watch(port, slug, cookies, on_frame, query=""):
     jar = "; ".join(f"{name}={value}" for name, value in cookies.items())
     request = (
-        f"GET /ws/tables/{slug}/ HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nCookie: {jar}\r\n"
+        f"GET /ws/tables/{slug}/{query} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nCookie: {jar}\r\n"
         f"Origin: http://127.0.0.1:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: c3BhbmlzaCBibGFja2phaw==\r\n\r\n"
     )
@@ -62,8 +63,9 @@ async def watch(port, slug, cookies, on_frame):
 class Crowd:
     """The watchers of one table."""
 
-    def __init__(self, port, slug):
-        self.port, self.slug = port, slug
+    def __init__(self, port, slug, queries=("",)):
+        """Their sockets' addresses end in each of the `queries` by turns."""
+        self.port, self.slug, self.queries = port, slug, cycle(queries)
         self.watchers = []
         self._wanted, self._behind, self._reached = float("inf"), set(), None
 
@@ -72,7 +74,8 @@ class Crowd:
             await asyncio.gather(*(self.admit({"csrftoken": "w" * 32}) for _ in range(missing)))
 
     async def admit(self, cookies):
-        self.watchers.append(watcher := await watch(self.port, self.slug, cookies, self._saw))
+        watcher = await watch(self.port, self.slug, cookies, self._saw, next(self.queries))
+        self.watchers.append(watcher)
         return watcher
 
     def expect(self, version):

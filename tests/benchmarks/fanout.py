@@ -22,7 +22,7 @@ from tests.benchmarks.stage import (
 from tests.faults.browser import Page
 from tests.services import Redis
 
-FRAMES, WATCHERS = 16, 3000
+FRAMES, WATCHERS, SLUG = 16, 3000, "rapido"
 
 
 async def timed(crowd, version, sending):
@@ -36,10 +36,10 @@ async def timed(crowd, version, sending):
 async def full_table(server):
     """Seven players who have been dealt in, at a table that will wait for them."""
     server.shell("Table.objects.update(decision_seconds=3600, lone_seconds=3600)")
-    players = [await Player(server.port, "madrid").sit(seat) for seat in range(1, 8)]
+    players = [await Player(server.port, SLUG).sit(seat) for seat in range(1, 8)]
     while True:
         for player in players:
-            page = await player.browser.get("/tables/madrid/")
+            page = await player.browser.get(f"/tables/{SLUG}/")
             if "stand" in page.intents:
                 player.page = page
                 return player
@@ -81,7 +81,10 @@ async def beside_bare_asgi(player, crowd, frame):
             ours += await through_the_room(player, crowd, 2)
             bare += await send(2)
     ours, bare = median(ours), median(bare)
-    report(f"A {len(frame.encode()):,}-byte frame to the last of 3,000 watchers", f"{ours:.0f} ms")
+    report(
+        f"A {len(frame.encode()):,}-byte frame to 3,000 watchers, half with values",
+        f"{ours:.0f} ms",
+    )
     figure = f"{bare:.0f} ms: {ours / bare:.2f}x"
     report("Beside a bare ASGI app", figure, "within 1.5x", ours <= 1.5 * bare)
     return ours
@@ -99,12 +102,16 @@ async def beside_textbook_groups(ours, frame):
 async def main():
     took, memory = {}, {}
     with room() as server:
-        player, crowd = await full_table(server), Crowd(server.port, "madrid")
+        player, crowd = await full_table(server), Crowd(server.port, SLUG, ("", "?values=on"))
         for watchers in (1000, WATCHERS, 10_000):
             await crowd.grow(watchers)
             await crowd.expect(player.page.version)
-            frame = crowd.watchers[0].frame.decode()
+            by_length = {len(watcher.frame): watcher.frame for watcher in crowd.watchers}
+            frames = [by_length[pick(by_length)].decode() for pick in (min, max)]
             if watchers == WATCHERS:
+                assert ["data-worth" in frame for frame in frames] == [False, True]
+                # The baselines send everyone one frame, of the mean length of the two.
+                frame = frames[1][: sum(map(len, frames)) // 2]
                 ours = await beside_bare_asgi(player, crowd, frame)
             else:
                 took[watchers] = median(await through_the_room(player, crowd))

@@ -52,7 +52,7 @@ class Filler:
     def __init__(self, players, tables, seed):
         known = Table.objects.count()
         self.random = random.Random(f"{seed}/{known}")
-        rule_sets = list(RuleSet.objects.all())
+        rule_sets = list(RuleSet.objects.all()[:2])
         with transaction.atomic():
             self.players = [
                 Player.objects.create_user(f"Guest {known}-{n}") for n in range(players)

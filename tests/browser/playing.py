@@ -59,8 +59,8 @@ def open_intents(page):
 class Neighbour:
     """Another player, without the cost of a browser."""
 
-    def __init__(self, server, seat):
-        self.url = table_url(server)
+    def __init__(self, server, seat, slug="madrid"):
+        self.url = table_url(server, slug)
         self.client = httpx.Client(trust_env=False, timeout=30, headers={"Connection": "close"})
         self.post(seat=seat)
 

@@ -208,7 +208,8 @@ def random_round(rng):
     bets = [Bet(seat, 500, rng.choice(["", rng.randbytes(16).hex()])) for seat in seats]
     seed = rng.randbytes(32)
     shoe = ShuffledShoe(seed, message_of((each.seat, each.seed) for each in bets), rules.decks)
-    games, moves = [deal(rules, bets, shoe)], []
+    lanes = rng.random() < 0.5
+    games, moves = [deal(rules, bets, shoe, lanes=lanes)], []
     while (game := games[-1]).stage is not Stage.OVER:
         legal = game.legal_moves(seat := rng.choice(game.waiting))
         moves.append({"seat": seat, "move": "split" if "split" in legal else rng.choice(legal)})
@@ -227,7 +228,7 @@ def random_round(rng):
         "bets": [each._asdict() for each in bets],
         "moves": moves,
     } | ({"void": True} if void else {"result": result_of(game)})
-    return seen | {"hands": hands}, record
+    return seen | {"hands": hands}, record | ({"dealing": "lanes"} if lanes else {})
 
 
 def test_the_browser_deals_as_the_rules_do_under_any_options(shared_server, person):

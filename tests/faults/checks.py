@@ -80,7 +80,7 @@ def records_match(records, diary):
     for round_id, record in records.items():
         for bet in record["bets"]:
             player, stake = diary.stakes.get(bet["seed"], (None, None))
-            if stake != bet["stake"]:
+            if stake != (bet["stake"], bet.get("match", 0)):
                 diary.problems.append(f"round {round_id} has a bet that no one made: {bet}")
             seeds[round_id, player].append(bet["seed"])
             theirs = [move for move in record["moves"] if move["seat"] == bet["seat"]]
@@ -91,6 +91,16 @@ def records_match(records, diary):
     _moves_match(moves, diary)
     _bets_match(seeds, diary)
     _no_one_left_out(seeds, diary)
+
+
+def count_kinds(records, diary):
+    for record in records.values():
+        stakes = {bet["seat"]: bet["stake"] for bet in record["bets"]}
+        diary.counts["rounds in lanes"] += "dealing" in record
+        for seat in record["result"]["seats"]:
+            diary.counts["side bets"] += "match" in seat
+            redoubled = (hand["stake"] > 2 * stakes[seat["seat"]] for hand in seat["hands"])
+            diary.counts["redoubled hands"] += sum(redoubled)
 
 
 def _moves_match(moves, diary):

@@ -20,7 +20,7 @@ class Diary:
         self.problems = []
         self.counts = Counter()
         self.rounds = {}  # Every round that anyone saw, and its table.
-        self.stakes = {}  # By the seed, which is new for every bet: the player and the stake.
+        self.stakes = {}  # By the seed, which is new for every bet: the player, stake and side bet.
         self.bets_taken = defaultdict(list)  # By round and player: the seeds.
         self.leaves = Counter()  # By the round on show and player: each may withdraw a bet.
         self.moves_sent = defaultdict(set)  # By round, player and decision.
@@ -36,7 +36,7 @@ class Diary:
 
     def send(self, player, form):
         if form["intent"] == "bet":
-            self.stakes[form["seed"]] = player, 100 * form["stake"]
+            self.stakes[form["seed"]] = player, (100 * form["stake"], 100 * form["match"])
             self.first_bets.setdefault(form["round"], time.monotonic())
         elif form["intent"] in MOVES:
             self.moves_sent[form["round"], player, int(form["decision"])].add(form["intent"])
@@ -100,6 +100,7 @@ class Tab:
         form = {"intent": intent, "round": self.page.field("round")}
         if intent == "bet":
             stake = chance.choice((5, 5, 6, 7, 10, 15))
+            form["match"] = chance.choice((0, 1, 5)) if 'name="match"' in self.page.html else 0
             return form | {"stake": stake, "seed": f"{chance.getrandbits(128):032x}"}
         return form | {"decision": self.page.field("decision")}
 
@@ -172,6 +173,7 @@ class Player:
         elif mood < 0.18 and "leave" in tab.page.intents:
             self.diary.counts["left in mid-round"] += 1
             forms.append(tab.form("leave", chance))
+        forms += [{"intent": "skip", "round": form["round"]}] * (mood > 0.95)
         answers = await asyncio.gather(*map(tab.insist, forms))
         if chance.random() < 0.03:
             self.diary.counts["resent"] += 1

@@ -29,7 +29,8 @@ _OPEN_TABLES = """
 from tables.play.opening import open_room, open_table
 open_room()
 for n, slug in enumerate({slugs}):
-    open_table(slug=slug, name=slug, rule_set=RuleSet.objects.all()[n % 2],
+    open_table(slug=slug, name=slug, rule_set=RuleSet.objects.all()[n % 3],
+               at_once=n % 2 == 0, side_bet=n % 4 < 3,
                betting_seconds={timer}, decision_seconds={timer}, lone_seconds={timer})
 """
 
@@ -98,6 +99,7 @@ class Soak:
         checks.records_match(records, diary)
         await checks.balances_match(browsers, slugs[0], records, diary)
         stranger.close()
+        checks.count_kinds(records, diary)
         diary.counts.update({"rounds": len(records), "guests": len(browsers)})
 
     async def _break_things(self):

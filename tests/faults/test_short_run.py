@@ -13,3 +13,4 @@ def test_no_chip_or_move_is_lost_under_faults(back_end, first_start):
     assert diary.counts["rounds"] >= 100
     assert diary.counts["kill server"] + diary.counts["kill worker"] == 3
     assert diary.counts["refused: decision_made"] > 0
+    assert diary.counts["rounds in lanes"] > 0 < diary.counts["side bets"]

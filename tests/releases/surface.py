@@ -23,7 +23,7 @@ COACH = (
     "verdicts.verdicts",
     "verdicts.Verdict",
 )
-BUTTONS = ("seat", "plan", "say", "hints", "refill", "back")
+BUTTONS = ("seat", "plan", "say", "hints", "refill", "back", "skip")
 INTENTS = (
     "sit",
     "bet",

@@ -146,7 +146,9 @@ def test_a_released_room_opens_whole(commit, database, postgres, redis, person, 
         assert in_released_columns(after, before) == in_released_columns(before, before)
         assert room.guest.http.post(f"{today.url}/language/setlang/", data=open_form).is_redirect
         assert "6 decks" in room.guest.get("/tables/madrid/rules/").text
+        assert "8 decks" in room.guest.get("/tables/rapido/rules/").text
         run(today, "audit")
+        person(today, "reno").do("sit").do("bet", stake=10, match=5)
         room.account.do("sit").do("bet", stake=10)
         room.guest.do("stand").finish()
         assert room.guest.get(f"/rounds/{room.in_play}.json").json()["result"]

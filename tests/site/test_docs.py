@@ -23,3 +23,10 @@ def test_the_documented_shuffle_is_the_rooms():
 def test_the_documented_record_replays():
     record = json.loads(example("records.md", "json"))
     assert replay(record | {"result": None}) == record
+
+
+def test_the_documented_record_of_format_2_replays():
+    text = (ROOT / "docs" / "records.md").read_text(encoding="utf-8")
+    record = json.loads(re.findall("```json\n(.*?)```", text, re.DOTALL)[1])
+    assert record["dealing"] == "lanes"
+    assert replay(record | {"result": None}) == record

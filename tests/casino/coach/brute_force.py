@@ -20,7 +20,7 @@ def values(rules, cards, upcard, split=False, doubled=False, gone=()):
     """The value of hit, stand, double and surrender, where legal. `gone` is out of the shoe too."""
     shoe = Counter(DECK * rules.decks) - Counter([*cards, upcard, *gone])
     holes = {c: n for c, n in _by_value(shoe).items() if not is_blackjack((upcard, c))}
-    hand = Hand(tuple(cards), CHIP * (2 if doubled else 1), split, doubled)
+    hand = Hand(tuple(cards), CHIP * 2**doubled, split, doubled)
     sums = _sums(rules, hand, upcard, shoe, holes)
     return {move: total / sum(holes.values()) for move, total in sums.items()}
 
@@ -49,7 +49,9 @@ def _draw(rules, hand, upcard, shoe, holes, double):
             hole: weight * share * (by_value[like] - (hole == like)) / (shoe.total() - 1)
             for hole, weight in holes.items()
         }
-        longer = Hand((*hand.cards, card), hand.stake * (1 + double), hand.split, double)
+        longer = Hand(
+            (*hand.cards, card), hand.stake * (1 + double), hand.split, hand.doubled + double
+        )
         total += max(_sums(rules, longer, upcard, by_value - Counter([like]), after).values())
     return total
 

@@ -17,6 +17,8 @@ from tests.casino.coach.ready import analysed
 
 HOUSE = Rules()
 STRICT = Rules(6, False, Tie.PUSH, False, 2, False, False, False)
+REDOUBLING = replace(CASINO_RULES, max_doubles=3)
+TWO_DOUBLES = replace(STRICT, max_doubles=2)
 POINT = 0.01
 
 pytestmark = pytest.mark.slow
@@ -33,6 +35,13 @@ def advise(rules, cards, upcard, **state):
 def test_the_published_edges(decks, hits_soft_17, published):
     rules = replace(CASINO_RULES, decks=decks, dealer_hits_soft_17=hits_soft_17)
     assert analysed(rules).house_edge / POINT == pytest.approx(published, abs=0.02)
+
+
+@pytest.mark.parametrize(("decks", "published"), [(6, 0.42), (8, 0.45)])
+def test_the_published_edges_with_redoubling(decks, published):
+    """The published game has no 50:1 bonus."""
+    edge = analysed(replace(REDOUBLING, decks=decks)).house_edge / POINT
+    assert published - 0.015 < edge < published
 
 
 @pytest.mark.parametrize(
@@ -68,6 +77,11 @@ def test_the_edge_of_the_default_rules():
         (HOUSE, "6S 5H 4D", "AC", {"doubled": True}),
         (CASINO_RULES, "2S 4H 5D", "9C", {}),
         (CASINO_RULES, "7S 8S", "AC", {}),
+        (REDOUBLING, "6S 5H", "KD", {}),
+        (REDOUBLING, "2S 3H 4D", "9C", {"doubled": True}),
+        (REDOUBLING, "AS 2H 3D 2C", "KC", {"doubled": 2}),
+        (REDOUBLING, "2S 3H 2D 4C 5S", "AC", {"doubled": 3}),
+        (TWO_DOUBLES, "5S 4H 2D", "QC", {"doubled": True}),
         (STRICT, "7S 7S", "7D", {}),
         (STRICT, "2S 3H 4D 5C", "AC", {}),
         (STRICT, "9S 3H", "QC", {}),
@@ -146,10 +160,10 @@ def test_the_pay_table_is_the_rules_apps(monkeypatch):
     assert after - before == pytest.approx(100 * 6 / 381)
 
 
-@pytest.mark.parametrize("rules", [HOUSE, CASINO_RULES, STRICT])
+@pytest.mark.parametrize("rules", [HOUSE, CASINO_RULES, STRICT, REDOUBLING])
 def test_real_rounds_come_out_near_the_edge(rules):
     edge, error = estimate(play_rounds(analysed(rules), 20_000, "test"))
-    assert 0.006 < error < 0.011
+    assert 0.006 < error < (0.013 if rules is REDOUBLING else 0.011)
     assert edge == pytest.approx(analysed(rules).house_edge, abs=3 * error)
 
 

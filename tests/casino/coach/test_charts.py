@@ -10,7 +10,7 @@ from casino.rules.cards import POINTS, total_of
 from casino.rules.moves import Move
 from casino.rules.options import CASINO_RULES, Rules
 from tests.casino.coach.ready import analysed
-from tests.casino.coach.test_analyser import STRICT
+from tests.casino.coach.test_analyser import REDOUBLING, STRICT
 
 MEANS = {
     Suits.ANY: lambda suits: True,
@@ -41,7 +41,7 @@ def read(chart, cards, upcard):
     return found.move
 
 
-@pytest.mark.parametrize("rules", [Rules(), CASINO_RULES, STRICT])
+@pytest.mark.parametrize("rules", [Rules(), CASINO_RULES, STRICT, REDOUBLING])
 def test_the_chart_gives_the_coachs_move_on_two_cards(rules):
     coach = analysed(rules)
     chart = draw_up(coach)
@@ -59,3 +59,11 @@ def test_the_chart_has_card_count_and_suit_exceptions():
     assert cell(chart.rescue, 17, "AC") == Cell(Move.SURRENDER)
     assert Special((7, 7), Suits.SUITED, Move.HIT, ["7C"]) in chart.specials
     assert Special((6, 8), Suits.SPADES, Move.HIT, ["6C"]) in chart.specials
+
+
+def test_the_chart_has_a_grid_for_each_double_that_may_be_followed_by_another():
+    chart = draw_up(analysed(REDOUBLING))
+    once, twice = chart.redoubles
+    assert cell(once.hard, 11, "AC") == cell(twice.soft, 15, "JC") == Cell(Move.DOUBLE)
+    assert cell(once.hard, 14, "JC") == cell(chart.rescue, 11, "JC") == Cell(Move.SURRENDER)
+    assert draw_up(analysed(CASINO_RULES)).redoubles == []

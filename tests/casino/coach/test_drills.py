@@ -8,14 +8,14 @@ from casino.coach.analyser.plays import Plays
 from casino.coach.analyser.profits import Profits
 from casino.coach.holdings import row_of
 from casino.coach.situations import Situation
-from casino.coach.trainer.drills import Drill, next_hand, next_mistake
+from casino.coach.trainer.drills import Drill, drills_for, next_hand, next_mistake
 from casino.coach.trainer.reasons import in_chips, reason
 from casino.rules.cards import POINTS, total_of
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.words import move_name
 from tests.casino.coach.ready import analysed
-from tests.casino.coach.test_analyser import STRICT
+from tests.casino.coach.test_analyser import REDOUBLING, STRICT
 
 RULES = Rules()
 
@@ -113,3 +113,13 @@ def test_a_push_is_the_dealers_chance_of_the_same_total():
     coach, situation = analysed(RULES), hand("KS 8H", "9D")
     endings = Plays(Profits(RULES)).endings[row_of(situation.cards), POINTS["9D"] - 1]
     assert coach.chances(situation).push == pytest.approx(endings[1] / endings.sum())
+
+
+def test_redoubling_is_drilled_where_the_rules_have_it():
+    hands = dealt(Drill.REDOUBLE, rules=REDOUBLING)
+    assert all(Move.DOUBLE in each.moves and len(each.cards) == 2 + each.doubled for each in hands)
+    assert {each.doubled for each in hands} == {1, 2}
+    assert Drill.REDOUBLE in set(drills_for(REDOUBLING)) - set(drills_for(RULES))
+    twice = Situation(REDOUBLING, ("2S", "3H", "2D", "4C"), "KC", doubled=2)
+    assert "Doubling again puts 8 stakes" in reason(analysed(REDOUBLING), twice)
+    assert twice._replace(rules=RULES).moves == ()

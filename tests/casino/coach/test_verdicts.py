@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from casino.coach.verdicts import verdicts
+from casino.coach.verdicts import remark_on, verdicts
 from casino.rules.game import CHIP, Bet, deal
 from casino.rules.moves import Move
 from casino.rules.options import CASINO_RULES, Rules
@@ -119,3 +119,20 @@ def test_every_recorded_decision_has_a_value_for_each_legal_move():
                 assert set(verdict.values) == set(game.legal_moves(verdict.seat))
                 checked += 1
     assert checked > 50
+
+
+@pytest.mark.parametrize(
+    ("cards", "move", "marks", "remark"),
+    [
+        ("KS 6H 3D 9C 2S", "hit", {}, "close_call"),
+        ("KS 6H 3D 9C 2S", "stand", {}, "well_played"),
+        ("KS 6H 3D 9C 2S", "stand", {"hinted": True}, None),
+        ("KS 2H 2D 9C 2S", "stand", {}, "mistake"),
+        ("KS 6H QD 9C 2S", "hit", {}, "blunder"),
+        ("KS 6H QD 9C 2S", "stand", {}, None),
+        ("5S 6H 6D 9C 2S", "stand", {"auto": True}, None),
+    ],
+)
+def test_a_close_call_is_told_from_a_blunder(coach, cards, move, marks, remark):
+    [verdict] = judged(coach, f"{cards} 9D", move, **marks)
+    assert remark_on(verdict) == remark

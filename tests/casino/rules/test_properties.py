@@ -12,6 +12,7 @@ from casino.rules.moves import IllegalMove, Move
 from casino.rules.options import CHOICES, Rules
 from casino.rules.record import replay, result_of
 from casino.rules.shuffle import ShuffledShoe, commitment_of, message_of
+from casino.rules.side_bets import match_edge
 
 rule_sets = st.builds(Rules, **{key: st.sampled_from(values) for key, values in CHOICES.items()})
 seeds = st.one_of(st.just(""), st.binary(min_size=16, max_size=16).map(bytes.hex))
@@ -27,9 +28,9 @@ def allowed_by_the_rule_sheet(game, seat):
     box, rules = game.box(seat), game.rules
     if game.stage is Stage.INSURANCE:
         return {"insure", "decline"} if box and box.insurance is None else set()
-    if game.stage is Stage.OVER or box is not game.boxes[game.turn[0]]:
+    if seat not in game.waiting:
         return set()
-    hand = game.hand
+    hand = game.hand_of(seat)
     two = len(hand.cards) == 2
     draws = not hand.doubled and (
         rules.draw_to_split_aces or not (hand.split and hand.cards[0][0] == "A")
@@ -38,7 +39,8 @@ def allowed_by_the_rule_sheet(game, seat):
     conditions = {
         "stand": True,
         "hit": draws,
-        "double": draws and (two or rules.double_any_cards),
+        "double": (draws and (two or rules.double_any_cards))
+        or 1 < hand.stake // box.stake < 2**rules.max_doubles,
         "split": pair and len(box.hands) < rules.max_hands,
         "surrender": rules.rescue if hand.doubled else rules.surrender and two and not hand.split,
     }
@@ -57,8 +59,10 @@ def play_at_random(game, random):
                     game.play(seat, move)
         if game.stage is Stage.OVER:
             return game, moves
-        assert game.stage is Stage.INSURANCE or game.hand.total.points < 21
         seat = random.choice(game.waiting)
+        if game.stage is Stage.HANDS:
+            assert game.hand_of(seat).total.points < 21
+            assert game.lanes or game.waiting == (game.boxes[game.turn[0]].seat,)
         legal = game.legal_moves(seat)
         move = Move.SPLIT if Move.SPLIT in legal and random.random() < 0.8 else random.choice(legal)
         moves.append({"seat": seat, "move": move})
@@ -67,7 +71,7 @@ def play_at_random(game, random):
 
 def check_round(record, rules, bets, shoe, random):
     game, moves = play_at_random(deal(rules, bets, shoe), random)
-    record |= {"format": 1, "rules": rules.as_dict(), "moves": moves}
+    record |= {"format": 1 + (rules.max_doubles > 1), "rules": rules.as_dict(), "moves": moves}
     record["bets"] = [bet._asdict() for bet in bets]
     assert replay(json.loads(json.dumps(record)))["result"] == result_of(game)
     on_felt = Counter(card for box in game.boxes for hand in box.hands for card in hand.cards)
@@ -91,3 +95,25 @@ def test_random_rounds_rich_in_splits_and_bonuses(rules, bets, ranks, random):
     cards = random.sample(DECK * rules.decks, len(DECK) * rules.decks)
     cards.sort(key=lambda card: card[0] not in ranks)
     check_round({"cards": cards}, rules, bets, tuple(cards), random)
+
+
+@settings(max_examples=80)
+@given(rule_sets, tables, st.binary(min_size=32, max_size=32), st.integers().map(Random))
+def test_in_lanes_no_one_changes_anothers_cards(rules, bets, server_seed, random):
+    shoe, matches = ShuffledShoe(server_seed, "1:", rules.decks), {bets[0].seat: 100}
+    game, moves = play_at_random(deal(rules, bets, shoe, lanes=True, matches=matches), random)
+    for bet, together in zip(sorted(bets), game.settlements(), strict=True):
+        own = {seat: stake for seat, stake in matches.items() if seat == bet.seat}
+        alone = deal(rules, [bet], shoe, lanes=True, matches=own)
+        for entry in (entry for entry in moves if entry["seat"] == bet.seat):
+            alone = alone.play(**entry)
+        assert alone.settlements() == (together,)
+        assert alone.dealer == game.dealer[: len(alone.dealer)]
+        held = [card for hand in together.box.hands for card in hand.cards]
+        assert Counter(held) == Counter(shoe[bet.seat + 8 * n] for n in range(len(held)))
+        assert together.net >= -game.staked(bet.seat)
+
+
+@pytest.mark.parametrize(("decks", "published"), [(8, 2.99), (6, 3.06)])
+def test_the_side_bets_published_edge(decks, published):
+    assert round(100 * float(match_edge(decks)), 2) == published

@@ -6,10 +6,13 @@ import pytest
 
 from casino.rules.record import BadRecord, replay
 
-RECORDS = [json.loads(line) for line in (Path(__file__).parent / "rounds.jsonl").open()]
+FILES = [Path(__file__).parent / name for name in ("rounds.jsonl", "rounds-2.jsonl")]
+RECORDS = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 PLAIN = RECORDS[0]
 SHUFFLED = next(record for record in RECORDS if "shuffle" in record)
 VOID = next(record for record in RECORDS if record.get("void"))
+LANES = next(record for record in RECORDS if "dealing" in record and "cards" in record)
+ENTRY = next(record for record in RECORDS if "seeds" in record.get("shuffle", ()))
 STAND, HIT = {"seat": 1, "move": "stand"}, {"seat": 1, "move": "hit"}
 
 
@@ -92,3 +95,53 @@ def test_case_spaces_and_further_keys_change_nothing():
 def test_a_stated_result_is_printed_as_the_rules_spell_it():
     typed = json.loads(json.dumps(PLAIN).replace('"win"', '" Win"').replace("1000", "1000.0"))
     assert json.dumps(replay(typed)["result"]) == json.dumps(PLAIN["result"])
+
+
+@pytest.mark.parametrize(
+    ("record", "change", "cause"),
+    [
+        (LANES, {"dealing": "turns"}, 'write "lanes", or leave it out'),
+        (LANES, {"dealing": None}, "cards must be a list"),
+        (LANES, {"cards": ["KS"] * 8}, "with lanes, cards must be a JSON object"),
+        (LANES, {"cards": {"dealer": ["6H", "KC"]}}, "cards run out"),
+        (LANES, {"cards": {"8": []}}, "no lane '8'"),
+        (LANES, {"cards": {"1": "KS"}}, "lane 1 must be a list"),
+        (LANES, {"cards": {"dealer": [], "Dealer": []}}, "a lane twice"),
+        (
+            LANES,
+            {
+                "cards": {"dealer": ["2S"] * 2, "1": ["2S"] * 7},
+                "bets": PLAIN["bets"],
+                "moves": [HIT] * 5,
+            },
+            "2S is dealt too often",
+        ),
+        (PLAIN, {"bets": [{"seat": 1, "stake": 1000, "match": 150}]}, "side bet .* whole chips"),
+        (PLAIN, {"bets": [{"seat": 1, "stake": 1000, "match": -100}]}, "side bet .* whole chips"),
+        (PLAIN, {"bets": [{"seat": 1, "stake": 1000, "match": "5"}]}, "side bet .* whole number"),
+        (PLAIN, {"bets": [{"seat": 1, "stake": 1000, "match": 500}]}, "stated result differs"),
+        (PLAIN, {"rules": {"max_doubles": 4}}, "must be 1 or 2 or 3"),
+        (ENTRY, {"shuffle": ENTRY["shuffle"] | {"seeds": [""] * 8}}, "at most 7"),
+        (ENTRY, {"shuffle": ENTRY["shuffle"] | {"seeds": ["a|2:"]}}, "seed 1 .* 32 hex digits"),
+    ],
+)
+def test_a_bad_record_of_format_2_is_refused_with_its_cause(record, change, cause):
+    with pytest.raises(BadRecord, match=cause):
+        replay(record | {"format": 2} | change)
+
+
+def test_a_stated_side_bet_that_was_not_placed_is_caught():
+    record = deepcopy(PLAIN) | {"format": 2}
+    record["result"]["seats"][0]["match"] = {"stake": 500, "net": 0}
+    with pytest.raises(BadRecord, match="seat 1 placed no side bet"):
+        replay(record)
+
+
+def test_the_keys_of_format_2_mean_nothing_in_format_1():
+    record = PLAIN | {"dealing": "by hand", "bets": [PLAIN["bets"][0] | {"match": "friendly"}]}
+    assert replay(record) == record
+
+
+def test_the_names_of_lanes_may_have_any_case():
+    cards = {f" {name.upper()}": lane for name, lane in LANES["cards"].items()}
+    assert replay(LANES | {"dealing": " Lanes", "cards": cards})["result"] == LANES["result"]

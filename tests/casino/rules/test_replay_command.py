@@ -82,7 +82,7 @@ def test_it_names_a_bad_record_and_goes_on(run, bad, cause):
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_long_list_is_read_as_the_same_records_one_to_a_line(run, settings, indent):
-    settings.RECORD_BYTES = 5000
+    settings.RECORD_BYTES = 10_000
     awkward = PLAIN | {"note": 'a "], {" and æ \\'}
     listed = [*RECORDS, awkward, PLAIN | {"moves": []}, {"note": "x" * 20_000}, 7, PLAIN]
     printed, errors = run(f"\ufeff\n{json.dumps(listed, indent=indent, ensure_ascii=False)}\n")

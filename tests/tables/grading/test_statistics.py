@@ -35,7 +35,7 @@ def test_the_figures_of_a_few_rounds(visitor, stack, coach):
     dearer, cheaper = map(read_chips, texts(mine, ".decisions .net"))
     assert (dearer + cheaper, dearer) == (mistakes, pytest.approx(4 * cheaper, abs=4))
     linked = page(ann.client, mine.select_one(".decisions a")["href"])
-    assert texts(linked, ".transport .badge")[0].startswith("Mistake")
+    assert texts(linked, ".transport .badge")[0].startswith("Blunder")
 
 
 @pytest.mark.parametrize("rounds", [1, 7, 1003])

@@ -1,11 +1,15 @@
+from dataclasses import replace
+from importlib import import_module
+
 import pytest
 from bs4 import BeautifulSoup
+from django.apps import apps
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from casino.players.models import Player
-from casino.rules.options import CASINO_RULES
+from casino.rules.options import CASINO_RULES, Rules
 from tables.live.changes import refresh
 from tables.lobby.listing import listing
 from tables.models import Bet, Round, RuleSet, Table
@@ -39,30 +43,64 @@ def test_the_first_start_opens_the_default_tables_once(room):
     tables = {
         t.slug: (t.min_stake, t.max_stake, t.rule_set.rules) for t in Table.objects.order_by("pk")
     }
-    assert list(tables) == ["madrid", "sevilla", "las-vegas", "plaza"]
+    assert list(tables) == ["madrid", "sevilla", "las-vegas", "plaza", "rapido", "reno"]
     assert tables["sevilla"][:2] == (5000, 500_000)
     assert tables["las-vegas"] == (500, 50_000, CASINO_RULES)
+    assert tables["rapido"] == (500, 50_000, Rules())
+    assert tables["reno"] == (500, 50_000, replace(CASINO_RULES, max_doubles=3))
+
+
+@pytest.mark.parametrize("taken", [False, True])
+def test_an_upgraded_room_gets_the_new_tables_by_their_own_rules(visitor, taken):
+    for slug in ("rapido", "reno")[taken:]:
+        Table.objects.filter(slug=slug).update(slug=f"was-{slug}")
+    RuleSet.objects.update(decks=6)
+    import_module("tables.migrations.0007_add_rapido_and_reno").add_tables(apps, None)
+    assert Table.objects.get(slug="rapido").rule_set.rules == Rules(decks=6 if taken else 8)
+    assert Table.objects.count() == 8 - taken
+    reno = visitor("reno").sit().bet(match=5)
+    assert (reno.felt.rules, reno.felt.at_once) == (replace(CASINO_RULES, max_doubles=3), True)
+
+
+def test_each_table_says_what_is_different_about_it(room):
+    assert {table.slug: table.traits for table in listing(lambda slug: 0).in_the_lobby} == {
+        "rapido": ["All decide at once", "Side bet"],
+        "reno": ["All decide at once", "Redoubling", "Side bet"],
+        "madrid": ["The classic game"],
+        "sevilla": ["High stakes"],
+        "las-vegas": ["Your 21 always wins"],
+        "plaza": ["Bots keep you company"],
+    }
+
+
+def test_a_room_with_many_tables_lists_them_all_on_a_page_of_their_own(room):
+    house = RuleSet.objects.first()
+    Table.objects.bulk_create(Table(slug=f"t{n}", name=f"T{n}", rule_set=house) for n in range(30))
+    assert "T29" not in (lobby := text_of("/"))
+    assert "All 36 tables" in lobby
+    assert "T29" in text_of("/tables/")
 
 
 def test_the_lobby_lists_limits_seats_names_and_the_edge(visitor):
     ready_coach()
     name = visitor("sevilla").sit().player.username
     text = text_of("/")
-    assert f"50 – 5,000 {name[0]} {name} 6 free seats 0 watchers House rules Edge 1.68%" in text
+    assert (
+        f"50 – 5,000 {name[0]} High stakes {name} 6 free seats 0 watchers House rules Edge 1.68%"
+        in text
+    )
     assert "assumes best play" in text
 
 
 def test_the_bots_are_featured_until_people_play(visitor):
-    ann = visitor("las-vegas").sit()
+    ann = visitor("reno").sit()
     assert (listing(lambda slug: 0).featured.slug, listing(lambda slug: 0).suggested[0].slug) == (
         "plaza",
-        "madrid",
+        "rapido",
     )
     ann.bet()
     assert (
-        listing(lambda slug: 0).featured.slug
-        == listing(lambda slug: 0).suggested[0].slug
-        == "las-vegas"
+        listing(lambda slug: 0).featured.slug == listing(lambda slug: 0).suggested[0].slug == "reno"
     )
 
 

@@ -7,6 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from casino.players.models import Player
 from tables.lobby.listing import listing
 from tables.models import Seat, Table
+from tests import pages
+from tests.stacking import in_lanes
 
 
 def play(someone, **fields):
@@ -14,32 +16,32 @@ def play(someone, **fields):
 
 
 def test_play_now_avoids_a_table_that_someone_has_walked_away_from(visitor, stack, clock):
-    stack("KS 9H QD 9C")
-    visitor().sit().bet()
-    assert listing(lambda slug: 0).featured.slug == "madrid"
-    assert listing(lambda slug: 0).suggested[0].slug == "madrid"
+    stack(in_lanes("9H 9C", "KS QD"))
+    visitor("rapido").sit(1).bet()
+    assert listing(lambda slug: 0).featured.slug == "rapido"
+    assert listing(lambda slug: 0).suggested[0].slug == "rapido"
     clock.wait(26)
     assert listing(lambda slug: 0).featured.slug == "plaza"
-    assert play(visitor()) == "las-vegas"
+    assert play(visitor()) == "reno"
 
 
 def test_play_now_pressed_twice_takes_one_seat(visitor):
     ann = visitor()
-    assert play(ann) == play(ann) == "madrid"
+    assert play(ann) == play(ann) == "rapido"
     assert ann.player.seats.count() == 1
 
 
 @pytest.mark.parametrize("chips", [20, 0])
 def test_one_who_cannot_meet_the_stake_is_moved_to_a_cheaper_table(visitor, chips):
     ann = visitor("sevilla").sit().hold(chips)
-    assert play(ann, leave="sevilla") == "madrid"
-    assert Seat.objects.get(player=ann.player).table.slug == "madrid"
+    assert play(ann, leave="sevilla") == "rapido"
+    assert Seat.objects.get(player=ann.player).table.slug == "rapido"
 
 
 def test_with_every_table_full_there_is_one_of_my_own(visitor):
     Table.objects.update(seat_count=1, bots=0)
     Seat.objects.all().delete()
-    assert len({play(visitor()) for _ in range(4)}) == 4
+    assert len({play(visitor()) for _ in range(6)}) == 6
     page = (ann := visitor()).client.post("/play/", follow=True)
     assert "here is one of your own" in page.text
     assert Table.objects.get(host=ann.player).solo
@@ -110,3 +112,19 @@ def test_visitors_share_a_page_but_not_a_token_a_query_or_a_language(room):
     token = BeautifulSoup(page, "html.parser").select("[name=csrfmiddlewaretoken]")[-1]["value"]
     assert client.post("/play/", {"csrfmiddlewaretoken": token}).status_code == 302
     assert 'lang="da"' in Client().get("/", headers={"Accept-Language": "da"}).text
+
+
+def test_play_now_prefers_no_waiting_to_company(visitor):
+    visitor("madrid").sit().bet()
+    assert play(visitor()) == "rapido"
+
+
+def test_the_form_prefers_deciding_at_once_but_an_old_post_deals_in_turn(visitor):
+    ann, old = visitor(), {"min_stake": 5, "max_stake": 50, "pace": "quick"}
+    old["rule_set"] = Table.objects.get(slug="madrid").rule_set_id
+    for form, chosen in (
+        (pages.form_values(pages.page(ann.client, "/private/")), True),
+        (old, False),
+    ):
+        table = Table.objects.get(slug=ann.client.post("/private/", form).url.split("/")[2])
+        assert (table.at_once, table.side_bet) == (chosen, chosen)

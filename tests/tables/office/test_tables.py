@@ -8,6 +8,7 @@ from tables.models import Room, RuleSet, Seat, Table
 from tables.office.models import Entry
 from tables.play.opening import open_table
 from tests.casino.coach.ready import ready_coach
+from tests.stacking import in_lanes
 from tests.tables.office.staff import at, freeing, table
 
 ADD = "/admin/tables/table/add/"
@@ -50,7 +51,7 @@ def test_a_new_table_can_be_played_at(floor, visitor):
 )
 def test_nonsense_is_refused_on_the_form(typed, told, floor):
     assert told in floor.tries(ADD, **{"name": "Cádiz"} | typed)
-    assert (Table.objects.count(), Entry.objects.count()) == (4, 0)
+    assert (Table.objects.count(), Entry.objects.count()) == (6, 0)
 
 
 def test_an_edit_waits_for_the_next_round_and_leaves_play_alone(floor, ann, stack):
@@ -277,3 +278,15 @@ def test_a_shared_rule_set_reaches_every_table_after_a_restart(manager, many, cl
     clock.sleep_through(10)
     clock.wait(1)
     assert {table(slug).round.rules["decks"] for slug in many} == {6}
+
+
+def test_staff_choose_the_dealing_the_side_bet_and_redoubling(manager, visitor, stack):
+    house = at(table().rule_set)
+    manager.does(at(table()), at_once="on", side_bet="on").does(house, max_doubles=2)
+    manager.does(house, max_doubles=False, decks=6)  # As a script posts it.
+    stack(in_lanes("9H 9C", "9S 2D 3C 5H"))
+    ann = visitor().sit(1).bet(match=5).do("double", "double", "stand")
+    assert ann.balance == 100_000 + 4000 + 2000
+    told = manager.reads(at(table().rounds.get(number=1)))
+    for fact in ("Doubled ×4", "Side bet 5: +20", "Result in all: +60", "decides at onceYes"):
+        assert fact in told

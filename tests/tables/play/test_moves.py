@@ -178,11 +178,11 @@ def test_after_the_round_i_see_my_own_mistakes(pair):
     ready_coach()
     ann, bob = pair("5S KH 9H 6D QS 9C")
     ann.do("stand")
-    assert ann.controls.mistakes == ()
+    assert ann.controls.remarks == ()
     bob.do("stand")
-    (mistake,) = ann.controls.mistakes
+    (mistake,) = ann.controls.remarks
     assert (mistake.cards, mistake.played, mistake.cost > 500) == (("5S", "6D"), "stand", True)
-    assert bob.controls.mistakes == ann.bet().controls.mistakes == ()
+    assert bob.controls.remarks == ann.bet().controls.remarks == ()
 
 
 def test_changes_by_staff_apply_from_the_next_round(visitor, stack):

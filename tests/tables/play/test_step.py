@@ -5,7 +5,6 @@ from django.db import connection
 
 from casino.ledger.transfers import open_wallet
 from casino.players.models import Player
-from tables.felt import from_table
 from tables.models import Bet, Round, Seat, Table
 from tables.play import rounds
 from tables.play.step import step
@@ -14,17 +13,17 @@ from tests.seals import unsealed
 WIN = "KS 9H QD 9C"
 
 
-def test_a_round_keeps_the_format_that_it_was_played_in(visitor, stack, monkeypatch, audit):
+def test_a_round_keeps_the_format_that_it_was_played_in(visitor, stack, audit):
     ann = visitor().sit()
     for _ in range(2):
         stack(WIN)
         ann.bet().do("stand")
     with unsealed():
         Round.objects.filter(table__slug="madrid", number=1).update(format=None)
-    for module in ("casino.rules.record", "tables.play.rounds"):
-        monkeypatch.setattr(f"{module}.FORMAT", 2)
-    for _ in range(2):
-        step("madrid", rounds.void)
+    Table.objects.update(side_bet=True)
+    for match in ("", 5):
+        stack(WIN)
+        ann.bet(match=match).do("stand")
 
     finished = Round.objects.exclude(finished_at=None).order_by("number")
     served = [ann.client.get(f"/rounds/{each.pk}.json").json()["format"] for each in finished]
@@ -57,7 +56,7 @@ def test_rows_made_without_a_wallet_take_their_players_own(room):
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("part", ["_felt", "_mistakes"])
+@pytest.mark.parametrize("part", ["from_table._felt", "coaching.review_of"])
 @pytest.mark.parametrize("settler", ["the last move", "the clock"])
 def test_a_fault_in_the_scene_does_not_block_a_payout(
     clock, visitor, stack, settings, monkeypatch, caplog, part, settler
@@ -67,10 +66,10 @@ def test_a_fault_in_the_scene_does_not_block_a_payout(
     ann = visitor().sit().bet()
     form = {"intent": "stand", "round": ann.controls.round_id, "decision": 0}
 
-    def fail(state):
+    def fail(*args):
         raise ZeroDivisionError(f"in a transaction: {connection.in_atomic_block}")
 
-    monkeypatch.setattr(from_table, part, fail)
+    monkeypatch.setattr(f"tables.felt.{part}", fail)
     ann.client.raise_request_exception = False
     assert ann.client.post("/tables/madrid/act/", form).status_code == 500
     clock.wait(2)
