@@ -32,6 +32,8 @@ DEALER_PAUSE = env.seconds("CASINO_DEALER_PAUSE", 0.7, most=30)
 # Each is above what a classroom behind one address needs.
 GUESTS_PER_MINUTE = env.count("CASINO_GUESTS_PER_MINUTE", 600)
 PRIVATE_TABLES_PER_MINUTE = env.count("CASINO_PRIVATE_TABLES_PER_MINUTE", 120)
+EVENTS_PER_MINUTE = env.count("CASINO_EVENTS_PER_MINUTE", 60)
+WRONG_CODES_PER_MINUTE = env.count("CASINO_WRONG_CODES_PER_MINUTE", 300)
 PASSWORDS_PER_MINUTE = env.count("CASINO_PASSWORDS_PER_MINUTE", 120)
 ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 12_000)
 SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
@@ -104,6 +106,7 @@ MIDDLEWARE = [
 ]
 SILENCED_SYSTEM_CHECKS = ["security.W003"]  # It knows Django's CSRF middleware only by its name.
 CSRF_FAILURE_VIEW = "casino.server.errors.stale_form"
+NETWORK_ADDRESSES: list[str] = []  # Where other machines can reach it. `serve` finds them.
 COOKIE_PREFIX = ""  # `serve` works it out from the database.
 ROOT_URLCONF = "casino.urls"
 TEMPLATES = [

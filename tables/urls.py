@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds, visit
-from tables.views import account, lobby, manifest, purse, rules, table
+from tables.views import account, events, lobby, manifest, purse, rules, table
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
@@ -13,6 +13,14 @@ urlpatterns = [
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("play/", lobby.play, name="play"),
     path("private/", lobby.private_table, name="private_table"),
+    path("events/", events.find, name="events"),
+    path("events/new/", events.new, name="new_event"),
+    path("events/<str:code>/", events.page, name="event"),
+    path("events/<str:code>/screen/", events.screen, name="event_screen"),
+    path("events/<str:code>/results/", events.results, name="event_results"),
+    path("events/<str:code>/results.json", events.results_json, name="event_json"),
+    path("events/<str:code>/results.csv", events.results_csv, name="event_csv"),
+    path("events/<str:code>/rematch/", events.rematch, name="event_rematch"),
     path("rules/", rules.rules, name="rules"),
     path("leaderboard/", lobby.leaderboard, name="leaderboard"),
     path("purse/", purse.purse, name="purse"),
@@ -22,6 +30,8 @@ urlpatterns = [
     path("account/sign-out/", account.sign_out, name="sign_out"),
     path("rounds/<uuid:round_id>/", rounds.round_page, name="round"),
     path("rounds/<uuid:round_id>.json", rounds.round_record, name="round_record"),
+    path("rounds/<uuid:round_id>.jsonl", rounds.round_records, name="round_records"),
+    path("rounds/<uuid:round_id>/entries/<int:entry>/", rounds.round_page, name="entry"),
     path("tables/<slug:slug>/rounds/", lists.table_rounds, name="table_rounds"),
     path("history/", lists.my_rounds, name="history"),
     path("history.csv", exports.my_rounds_csv, name="history_csv"),

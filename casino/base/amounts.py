@@ -20,9 +20,9 @@ _GROUPED = re.compile(
 )
 
 
-def show_chips(amount: int, signed: bool = False) -> str:
+def show_chips(amount: int, signed: bool = False, language: str = "") -> str:
     """`1,250` or `7.50`, in the reader's number format."""
-    return _show(amount, signed, get_language())
+    return _show(amount, signed, language or get_language())
 
 
 @lru_cache(maxsize=4096)

@@ -9,9 +9,9 @@ from typing import Any
 from django.db import migrations
 
 
-def seal(table: str, when: str = "TRUE") -> migrations.RunPython:
-    """Refuse to delete any row of the table, or to update one where `when` holds of OLD."""
-    guards = {"UPDATE": when, "DELETE": "TRUE"}
+def seal(table: str, when: str = "TRUE", deleting: str = "TRUE") -> migrations.RunPython:
+    """Refuse to update a row where `when` holds of OLD, or to delete one where `deleting` does."""
+    guards = {"UPDATE": when, "DELETE": deleting}
 
     def forwards(apps: Any, editor: Any) -> None:
         if editor.connection.vendor == "sqlite":

@@ -37,6 +37,12 @@ def allow(what: str, who: object, per_minute: int) -> bool:
     return not settings.REDIS_URL or _shared(settings.REDIS_URL).count(key) <= per_minute
 
 
+def is_past(what: str, who: object, per_minute: int) -> bool:
+    """Whether `allow` has counted more than the limit in this worker. It counts nothing itself."""
+    ends, count = _counts.get(f"{what}:{client_address(str(who))}", (0, 0))
+    return count > per_minute and ends > time.monotonic()
+
+
 def client_address(address: str) -> str:
     """One IPv6 customer holds a whole /64, and can send from any address in it."""
     if ":" in address:

@@ -79,25 +79,22 @@ def verdict(coach: Coach, game: Game, entry: Mapping[str, Any], index: int = 0) 
     if box is None or played not in values:
         raise ValueError(f"seat {seat} cannot {played} now")
     hand = game.hand_of(seat)
-    short = bool(entry.get("short"))
+    held = hand.cards, game.upcard, hand.split, hand.doubled, len(box.hands)
+    unpriced = Verdict(index, seat, *held, played, played, values, 0, False, False, False, 0)
+    return priced(unpriced, entry, box.stake)
+
+
+def priced(judged: Verdict, entry: Mapping[str, Any], stake: int) -> Verdict:
+    """The same decision, as made with this entry's marks and on this first stake."""
+    values, played, short = judged.values, judged.played, bool(entry.get("short"))
     best = yardstick(values, played, short)
-    gap = values[best] - values[played]
-    return Verdict(
-        index=index,
-        seat=seat,
-        cards=hand.cards,
-        upcard=game.upcard,
-        split=hand.split,
-        doubled=hand.doubled,
-        hands=len(box.hands),
-        played=played,
+    return judged._replace(
         best=best,
-        values=values,
-        cost=_amount(gap, box.stake),
+        cost=_amount(values[best] - values[played], stake),
         auto=bool(entry.get("auto")),
         hinted=bool(entry.get("hinted")),
         short=short,
-        forgone=_amount(max(values.values()) - values[played], box.stake),
+        forgone=_amount(max(values.values()) - values[played], stake),
     )
 
 

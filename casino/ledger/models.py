@@ -25,6 +25,7 @@ class Transfer(models.Model):
 
     class Kind(models.TextChoices):
         WELCOME = "welcome", _("Welcome chips")
+        EVENT = "event", _("Chips for an event")
         REFILL = "refill", _("Refill")
         STAKE = "stake", _("Stake")
         DOUBLE = "double", _("Stake for a double")

@@ -1,6 +1,6 @@
 """The only way that chips move."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -50,4 +50,22 @@ def transfer(
             entry.wallet_id = wallet_id
             rows.insert(entry)
             return int(balance)
+    raise NotEnoughChips
+
+
+def transfer_all(transfers: Sequence[Transfer]) -> None:
+    """As `transfer`, for unsaved ones to different wallets, in a few statements for them all."""
+    if not transfers:
+        return
+    ids = [each.wallet_id for each in transfers]
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        lock_wallets(ids)
+        balances = dict(rows.among("SELECT id, balance FROM ledger_wallet WHERE id IN", ids))
+        for each in transfers:
+            each.balance = balances.pop(each.wallet_id) + each.amount
+        if all(each.balance >= 0 for each in transfers):
+            changes = [(each.balance, each.wallet_id) for each in transfers]
+            cursor.executemany("UPDATE ledger_wallet SET balance = %s WHERE id = %s", changes)
+            Transfer.objects.bulk_create(transfers)
+            return
     raise NotEnoughChips

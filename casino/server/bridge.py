@@ -35,7 +35,7 @@ _BODY = "casino.body"
 _AT_ONCE = 4 if settings.DATABASE_URL else 2
 _PASSWORD_SECONDS = 50.0
 # In a longer queue than this, a request would not get its turn in time.
-_MOST_WAITING = 150
+_MOST_WAITING, _MOST_PATIENT = 150, 500
 # A crowd's refusals are spread over this long: all in a row, they would hold up every table.
 _REFUSING_SECONDS = 0.5
 _FIRST_RETRY, _LAST_RETRY, _RETRIES_A_SECOND = 2, 12, 80
@@ -107,7 +107,9 @@ class Bridge:
         """And how long it may wait there."""
         if urgency.password:
             queue, seconds = self._passwords, _PASSWORD_SECONDS
-        elif urgency.priority is Priority.HAND:
+        elif urgency.priority is Priority.HAND or (
+            urgency.patient and self._requests.ahead_of(urgency.priority) < _MOST_PATIENT
+        ):
             return self._requests, settings.REQUEST_SECONDS
         else:
             queue, seconds = self._requests, settings.QUEUE_SECONDS

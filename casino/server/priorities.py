@@ -12,9 +12,10 @@ from django.http import parse_cookie
 from casino.rules.moves import Move
 from casino.server.queue import Priority
 from tables.live.hub import get_hub
+from tables.play.hosting import Order
 
 _TABLE = re.compile(r"/tables/([-\w]+)/(act/)?")
-_MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join(Move).encode())
+_MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join([*Move, *Order]).encode())
 _BET = re.compile(rb"(?i)(^|&)intent=bet(&|$)")
 _SIT = re.compile(rb"(?i)(^|&)(intent=sit(&|$)|seat=\d)")
 _PASSWORD = re.compile(rb'password\d?("|=[^&])')
@@ -26,6 +27,7 @@ class Urgency(NamedTuple):
     table: str = ""  # The slug, for an action that a seated player's timer must wait for.
     browser: str = ""  # Who sent that action.
     password: bool = False
+    patient: bool = False  # A whole party arrives at once, and all of it must get in.
 
 
 class Priorities:
@@ -38,13 +40,14 @@ class Priorities:
         if not (found := _TABLE.fullmatch(path)):
             # Staff must be able to get in, if only to pause the room.
             priority = Priority.SEATED if path.startswith("/admin/") else Priority.NEWCOMER
-            return Urgency(priority, password=posted and bool(_PASSWORD.search(body)))
+            password = posted and bool(_PASSWORD.search(body))
+            return Urgency(priority, password=password, patient=path.startswith("/events/"))
         slug = found[1]
         if not (posted and found[2]):
             plays = (_browser(environ), slug) in self._players
             return Urgency(Priority.HAND if plays else Priority.NEWCOMER)
         if _SIT.search(body):
-            return Urgency(Priority.NEWCOMER)
+            return Urgency(Priority.NEWCOMER, patient=b"name=" in body)
         urgent = _MOVE.search(body) or (_BET.search(body) and _is_counting_down(slug))
         return Urgency(Priority.HAND if urgent else Priority.SEATED, slug, _browser(environ))
 
@@ -63,4 +66,4 @@ def _browser(environ: dict[str, Any]) -> str:
 def _is_counting_down(slug: str) -> bool:
     """So it is a round's first bet that waits, and a round that has begun is played through."""
     feed = get_hub().feeds.get(slug)
-    return bool(feed and feed.scene.felt.deadline)
+    return bool(feed and feed.felt.deadline)

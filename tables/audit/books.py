@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 
 from casino.ledger.models import Transfer, Wallet
-from tables.audit import rounds, wallets
+from tables.audit import entries, rounds, wallets
 from tables.audit.streams import gathered, side_by_side, stream
-from tables.models import Bet, LiveSeed, Round, Table
+from tables.models import Bet, LiveSeed, Member, Round, Table
 
 
 class Difference(NamedTuple):
@@ -26,7 +26,8 @@ def check_rounds(on_round: Callable[[], object]) -> Iterator[Difference]:
     for round_id, (found, seeds, bets, transfers) in gathered(*streams):
         if found:
             seed = bytes(seeds[0].seed) if seeds else None
-            faults = rounds.faults(found[0], seed, bets, transfers)
+            check = entries.crowd_faults if found[0].crowd else rounds.seat_faults
+            faults = rounds.faults(check, found[0], seed, bets, transfers)
             on_round()
         else:
             names = ["a live seed" for _ in seeds] + [f"bet {bet.id}" for bet in bets]
@@ -68,8 +69,10 @@ def check_unfinished() -> Iterator[Difference]:
 
 
 def check_wallets(on_wallet: Callable[[], object]) -> Iterator[Difference]:
+    guests = Member.objects.filter(wallet=OuterRef("pk")).values("table__event__chips")
+    listed = Wallet.objects.order_by("id").annotate(event_chips=Subquery(guests[:1]))
     streams = (
-        stream(Wallet.objects.order_by("id"), "id", "balance", "player__is_bot"),
+        stream(listed, "id", "balance", "player__is_bot", "event_chips"),
         stream(Transfer.objects.order_by("wallet_id", "id"), *wallets.TRANSFER),
     )
     for wallet_id, numbered in side_by_side(*streams):

@@ -1,7 +1,7 @@
 """One round against the rules, its bets and its transfers."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 from casino.base.amounts import show_chips
 from casino.ledger.models import Transfer
@@ -12,15 +12,16 @@ from casino.rules.record import BadRecord, Json, replay, result_of, states
 from tables.audit.streams import Row
 from tables.models import Round
 from tables.models.rounds import heading_of
-from tables.play.decisions import FURTHER_STAKES
+from tables.play.stakes import FURTHER_STAKES
 
 ROUND = (
     *("id", "status", "rules", "commitment", "server_seed", "bets", "moves", "result"),
-    *("dealt_at", "finished_at", "format", "terms"),
+    *("dealt_at", "finished_at", "format", "terms", "crowd"),
 )
 BET = (
     *("round_id", "id", "seat", "wallet_id", "stake", "staked", "net", "void", "bonus"),
     *("finished_at", "player_id", "wallet__player", "side_stake", "side_net"),
+    *("seed", "path", "marks", "choice"),
 )
 TRANSFER = ("cause", "key", "wallet_id", "kind", "amount")
 
@@ -48,23 +49,34 @@ class Ending(NamedTuple):
     side_net: int | None = None
 
 
-def faults(round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row]) -> Iterator[str]:
+Check: TypeAlias = Callable[[Row, bytes | None, list[Row], list[Row]], Iterator[str]]
+
+
+def faults(
+    check: Check, round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row]
+) -> Iterator[str]:
     """`seed` is the live one, if any. Nothing that is yielded tells of it, or of hidden cards."""
     try:
         yield from _state_faults(round_, seed)
         if round_.finished_at is None and seed is None:
             return
-        games, result = _replay(round_, seed)
-        endings = _endings(round_, games, result)
-        if sorted(bet.seat for bet in bets) != sorted(endings):
-            yield "the seats in its record are not those of its bets"
-            return
-        yield from _bet_faults(round_, bets, endings)
-        yield from _transfer_faults(_owed(round_, games, bets, endings), transfers)
+        yield from check(round_, seed, bets, transfers)
     except BadRecord as error:
         yield str(error) if round_.finished_at else "its seed, commitment and moves do not agree"
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except (AttributeError, LookupError, TypeError, ValueError):
         yield "it is not stored as the server stores a round"
+
+
+def seat_faults(
+    round_: Row, seed: bytes | None, bets: list[Row], transfers: list[Row]
+) -> Iterator[str]:
+    games, result = _replay(round_, seed)
+    endings = endings_of(round_, games, result)
+    if sorted(bet.seat for bet in bets) != sorted(endings):
+        yield "the seats in its record are not those of its bets"
+        return
+    yield from _bet_faults(round_, bets, endings)
+    yield from transfer_faults(owed_for(round_, games, bets, endings), transfers)
 
 
 def _state_faults(round_: Row, seed: bytes | None) -> Iterator[str]:
@@ -86,10 +98,9 @@ def _state_faults(round_: Row, seed: bytes | None) -> Iterator[str]:
 
 def _replay(round_: Row, seed: bytes | None) -> tuple[list[Game], Json | None]:
     """Every state, and the result if settled. An unfinished round is read as a voided one."""
-    server_seed = seed.hex() if seed and not round_.finished_at else round_.server_seed
     record = {
         **heading_of(round_.format, round_.rules, round_.terms, round_.bets),
-        "shuffle": {"commitment": round_.commitment, "server_seed": server_seed},
+        "shuffle": shuffle_of(round_, seed),
         "bets": round_.bets,
         "moves": round_.moves,
         "void": round_.status != _Status.SETTLED,
@@ -103,7 +114,12 @@ def _replay(round_: Row, seed: bytes | None) -> tuple[list[Game], Json | None]:
     return games, round_.result
 
 
-def _endings(round_: Row, games: list[Game], result: Json | None) -> dict[int, Ending]:
+def shuffle_of(round_: Row, seed: bytes | None) -> Json:
+    server_seed = seed.hex() if seed and not round_.finished_at else round_.server_seed
+    return {"commitment": round_.commitment, "server_seed": server_seed}
+
+
+def endings_of(round_: Row, games: list[Game], result: Json | None) -> dict[int, Ending]:
     """By seat."""
     boxes = games[-1].boxes if games else ()
     if round_.status == _Status.VOID:
@@ -131,7 +147,7 @@ def _bet_faults(round_: Row, bets: list[Row], endings: dict[int, Ending]) -> Ite
                 yield f"seat {bet.seat}'s bet has {name} {stored}, but the record gives {value}"
 
 
-def _owed(
+def owed_for(
     round_: Row, games: list[Game], bets: list[Row], endings: dict[int, Ending]
 ) -> dict[str, Payment]:
     """The transfers that the record calls for, by key."""
@@ -155,7 +171,7 @@ def _owed(
     return owed
 
 
-def _transfer_faults(owed: dict[str, Payment], transfers: list[Row]) -> Iterator[str]:
+def transfer_faults(owed: dict[str, Payment], transfers: list[Row]) -> Iterator[str]:
     made = {row.key: Payment(row.wallet_id, row.kind, row.amount) for row in transfers}
     for key, right in owed.items():
         if (entry := made.pop(key, None)) is None:

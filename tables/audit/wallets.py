@@ -40,6 +40,10 @@ def faults(wallet: Row, transfers: Iterable[Row]) -> Iterator[str]:
 
 def _gift_fault(wallet: Row, transfer: Row, number: int) -> str | None:
     """What is wrong with a transfer that no round accounts for."""
+    if transfer.kind == Transfer.Kind.EVENT or wallet.event_chips:
+        given = transfer.kind, number, transfer.amount
+        fits = given == (Transfer.Kind.EVENT, 0, wallet.event_chips)
+        return None if fits else "is not the one gift of an event's chips to its guest"
     if transfer.kind not in _WITHOUT_A_ROUND:
         return f"is a {transfer.kind} that names no round"
     if transfer.kind == Transfer.Kind.WELCOME and (number or transfer.amount != STARTING_CHIPS):

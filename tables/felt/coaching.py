@@ -1,14 +1,14 @@
 """What the coach adds to a scene: hints, remarks after a round, and values for watchers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from casino.coach.advice import Coach, Values, best_of
 from casino.coach.situations import Situation
 from casino.coach.store import coach_for, wait_for
-from casino.coach.verdicts import remark_on, verdict, yardstick
+from casino.coach.verdicts import Verdict, remark_on, verdict, yardstick
 from casino.rules.game import Game, Stage
 from casino.rules.moves import Move
 from casino.rules.payouts import PAYS, Outcome, share
@@ -32,7 +32,7 @@ def hints_for(game: Game, seat: int, funds: int) -> tuple[Hint, ...]:
     if coach is None or box is None:
         return ()
     values = coach.values(game, seat)
-    return _hints({move: values[move] for move in game.legal_moves(seat, funds)}, box.stake)
+    return hints_of({move: values[move] for move in game.legal_moves(seat, funds)}, box.stake)
 
 
 def rescue_of(first_stake: int, doubled: int) -> int:
@@ -44,6 +44,15 @@ def review_of(finished: Round | None) -> Review:
     if finished is None or not finished.result or not finished.moves:
         return _NO_REVIEW
     return _review(finished) if coach_for(rules_of(*finished.rules.items())) else _NO_REVIEW
+
+
+def remarks_on(judged: Iterable[Verdict], stake: int) -> Iterator[ShownRemark]:
+    for each in judged:
+        if kind := remark_on(each):
+            rescue = rescue_of(stake, each.doubled)
+            yield ShownRemark(
+                kind, each.cards, each.upcard, each.played, each.best, each.cost, rescue
+            )
 
 
 def choices_in(games: Sequence[Game], moves: Sequence[Json]) -> Iterator[Choice]:
@@ -61,13 +70,13 @@ def with_values(felt: Felt, choices: Sequence[Choice]) -> Felt:
         coach, place = coach_for(choice.situation.rules), places.get(choice.seat)
         if coach is None or place is None or not place.hands:
             continue
-        values = _values(coach, choice)
+        values = values_of(coach, choice)
         if choice.played:
             best = yardstick(values, choice.played, choice.short)
             made = ShownChoice(choice.played, best, bool(choice.situation.doubled))
             places[choice.seat] = place._replace(choices=(*place.choices, made))
         else:
-            ranked = sorted(_hints(values, choice.stake), key=lambda hint: -values[hint.move])
+            ranked = sorted(hints_of(values, choice.stake), key=lambda hint: -values[hint.move])
             places[choice.seat] = place._replace(values=tuple(ranked))
     return felt._replace(spread=felt.spread._replace(places=tuple(places.values())))
 
@@ -79,14 +88,8 @@ def _review(finished: Round) -> Review:
     coach, stakes = wait_for(games[0].rules), {box.seat: box.stake for box in games[0].boxes}
     remarks: dict[int, tuple[ShownRemark, ...]] = defaultdict(tuple)
     for game, entry in zip(games, finished.moves, strict=False):
-        each = verdict(coach, game, entry)
-        if kind := remark_on(each):
-            rescue = rescue_of(stakes[each.seat], each.doubled)
-            remarks[each.seat] += (
-                ShownRemark(
-                    kind, each.cards, each.upcard, each.played, each.best, each.cost, rescue
-                ),
-            )
+        seat = entry["seat"]
+        remarks[seat] += tuple(remarks_on([verdict(coach, game, entry)], stakes[seat]))
     return Review(dict(remarks), tuple(choices_in(games, finished.moves)))
 
 
@@ -97,10 +100,10 @@ def _choice(game: Game, seat: int, played: Move | None = None, short: bool = Fal
     )
 
 
-def _values(coach: Coach, choice: Choice) -> Values:
+def values_of(coach: Coach, choice: Choice) -> Values:
     return (coach.insurance if choice.insuring else coach.advise)(choice.situation)
 
 
-def _hints(values: Values, stake: int) -> tuple[Hint, ...]:
+def hints_of(values: Values, stake: int) -> tuple[Hint, ...]:
     best = best_of(values)
     return tuple(Hint(move, round(value * stake), move is best) for move, value in values.items())

@@ -7,6 +7,7 @@ import re
 import time
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
+from html import escape
 from typing import Any
 
 from django.template.loader import get_template
@@ -15,6 +16,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
+from casino.base.amounts import show_chips
 from casino.rules.cards import Card, Total
 from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
@@ -30,7 +32,7 @@ from tables.play.talk import PHRASES
 _INDENT = re.compile(r"\n\s*")
 _ROUND_PLACE, _SLUG_PLACE = "\0", "SLUG-PLACE"
 # Escaped text cannot contain these, so a player's name is never mistaken for one.
-_TOKEN_PLACE, _REVIEW_PLACE = "<!--csrf-->", "<!--review-->"
+TOKEN_PLACE, _REVIEW_PLACE = "<!--csrf-->", "<!--review-->"
 
 
 class Frames:
@@ -40,7 +42,6 @@ class Frames:
         self.scene = scene
         self._felts: dict[tuple[str, bool, bool], str] = {}
         self._rest: dict[tuple[str, int | None, Purse | None], tuple[str, ...]] = {}
-        self._start = f'<div id="frame" data-at="{scene.felt.version}" data-viewer="'
 
     def frame(
         self,
@@ -72,7 +73,12 @@ class Frames:
         return self._felts[key]
 
     def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
-        return f'{self._start}{player_id or ""}" data-now="{now_ms()}">{felt}{rest}</div>'
+        return wrap(self.scene.felt.version, player_id, felt + rest)
+
+
+def wrap(version: int, player_id: int | None, parts: str) -> str:
+    hooks = f'data-at="{version}" data-viewer="{player_id or ""}" data-now="{now_ms()}"'
+    return f'<div id="frame" {hooks}>{parts}</div>'
 
 
 def now_ms() -> int:
@@ -84,10 +90,10 @@ def token_input(token: str) -> str:
 
 
 def with_token(html: str, token: str) -> SafeString:
-    return mark_safe(html.replace(_TOKEN_PLACE, token_input(token)))
+    return mark_safe(html.replace(TOKEN_PLACE, token_input(token)))
 
 
-def _in_language(language: str) -> AbstractContextManager[None]:
+def in_language(language: str) -> AbstractContextManager[None]:
     # Switching costs more than the cached rendering that it would surround.
     already = translation.get_language() == language
     return nullcontext() if already else translation.override(language)
@@ -96,16 +102,16 @@ def _in_language(language: str) -> AbstractContextManager[None]:
 @lru_cache(maxsize=64)
 def _whole_felt(felt: Felt, hooks: bool, language: str) -> str:
     """A post's answer and the sockets both need it."""
-    with _in_language(language):
+    with in_language(language):
         return render_felt(felt, hooks)
 
 
 @lru_cache(maxsize=1024)
 def _beside_the_felt(controls: Controls, purse: Purse | None, language: str) -> tuple[str, ...]:
     """Split where the token goes. Most moves leave it as it was for everyone but the mover."""
-    with _in_language(language):
-        html = f"{render_controls(controls)}{render_purse(purse)}{render_notices(purse)}"
-    return tuple(html.split(_TOKEN_PLACE))
+    with in_language(language):
+        html = f"{render_controls(controls)}{render_purse(purse, language)}{render_notices(purse)}"
+    return tuple(html.split(TOKEN_PLACE))
 
 
 def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
@@ -133,6 +139,7 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
             thinking,
             seated,
             live and felt.skippable,
+            felt.crowd,
             language,
         ),
         _dealer(spread.dealer, spread.hole, spread.dealer_total, live, language),
@@ -152,8 +159,22 @@ def render_controls(controls: Controls) -> SafeString:
     return mark_safe(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
 
 
-def render_purse(purse: Purse | None) -> SafeString:
-    return _purse(purse, get_language())
+def render_purse(purse: Purse | None, language: str = "") -> SafeString:
+    """Filled in, not rendered: a crowd's payout changes every purse at once."""
+    language = language or get_language()
+    if purse is None:
+        return _purse(False, False, language)
+    began = purse.visit_started_at.isoformat() if purse.visit_started_at else ""
+    return mark_safe(
+        _purse(True, purse.visit_started_at is not None, language).format(
+            name=escape(purse.name),
+            balance=purse.balance,
+            chips=show_chips(purse.balance, False, language),
+            began=f"{began[:19]}Z",
+            time=f"{began[11:16]} UTC",
+            net=show_chips(purse.visit_net, True, language),
+        )
+    )
 
 
 def render_notices(purse: Purse | None) -> SafeString:
@@ -161,7 +182,7 @@ def render_notices(purse: Purse | None) -> SafeString:
     return _notices(purse.notices if purse else (), get_language())
 
 
-def _render(part: str, **context: Any) -> SafeString:
+def render_part(part: str, **context: Any) -> SafeString:
     return mark_safe(_INDENT.sub("", get_template(f"tables/frame/{part}.html").render(context)))
 
 
@@ -192,7 +213,7 @@ def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
 
 @lru_cache(maxsize=256)
 def _lettering(rules: Rules, min_stake: int, max_stake: int, language: str) -> SafeString:
-    return _render("lettering", rules=rules, min_stake=min_stake, max_stake=max_stake)
+    return render_part("lettering", rules=rules, min_stake=min_stake, max_stake=max_stake)
 
 
 @lru_cache(maxsize=1024)
@@ -203,9 +224,10 @@ def _call(
     thinking: tuple[str, ...],
     seated: bool,
     skippable: bool,
+    crowd: bool,
     language: str,
 ) -> SafeString:
-    return _render(
+    return render_part(
         "call",
         phase=phase,
         status=status,
@@ -213,6 +235,7 @@ def _call(
         thinking=thinking,
         seated=seated,
         skippable=skippable,
+        crowd=crowd,
     )
 
 
@@ -224,20 +247,20 @@ def _results(results: tuple[LastResult, ...], language: str) -> SafeString:
 
 @lru_cache(maxsize=4096)
 def _result(result: LastResult, language: str) -> SafeString:
-    return _render("result", result=result)
+    return render_part("result", result=result)
 
 
 @lru_cache(maxsize=1024)
 def _dealer(
     cards: tuple[Card, ...], hole: bool, total: Total | None, live: bool, language: str
 ) -> SafeString:
-    return _render("dealer", cards=cards, hole=hole, total=total, live=live)
+    return render_part("dealer", cards=cards, hole=hole, total=total, live=live)
 
 
 @lru_cache(maxsize=2048)
 def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> SafeString:
     in_play = place.hands and not past
-    return _render(
+    return render_part(
         "place",
         place=place,
         wide=wide,
@@ -246,13 +269,13 @@ def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> 
         doubled=any(hand.active and hand.doubled for hand in place.hands),
         said=PHRASES.get(place.said),
         hooks=hooks,
-        live=hooks and not past,
+        live=hooks and not past and not place.shared,
     )
 
 
 @lru_cache(maxsize=2048)
 def _controls(controls: Controls, language: str) -> SafeString:
-    return _render(
+    return render_part(
         "controls",
         controls=controls,
         moves=INSURANCE_MOVES if controls.insuring and controls.moves else HAND_MOVES,
@@ -268,16 +291,17 @@ def _controls(controls: Controls, language: str) -> SafeString:
 def _review(remarks: tuple[ShownRemark, ...], language: str) -> SafeString:
     ranked = sorted(remarks, key=lambda each: -each.cost)
     mistakes = [each for each in remarks if each.cost]
-    return _render(
+    return render_part(
         "review", remarks=ranked, mistakes=len(mistakes), cost=sum(m.cost for m in mistakes)
     )
 
 
 @lru_cache(maxsize=1024)
-def _purse(purse: Purse | None, language: str) -> SafeString:
-    return _render("purse", purse=purse)
+def _purse(known: bool, visiting: bool, language: str) -> SafeString:
+    with in_language(language):
+        return render_part("purse", known=known, visiting=visiting)
 
 
 @lru_cache(maxsize=256)
 def _notices(notices: tuple[Notice, ...], language: str) -> SafeString:
-    return _render("notices", notices=notices)
+    return render_part("notices", notices=notices)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from casino.base import rows
 from casino.coach.store import coach_for
 from casino.ledger.models import Wallet
 from casino.players.models import Player
@@ -17,6 +18,11 @@ from tables.play.notices import notices_of
 from tables.play.state import Phase, TableState
 from tables.play.step import read_table
 
+_CROWD_TABLES = (
+    "SELECT t.slug, t.name FROM tables_table t "
+    "WHERE t.private = FALSE AND t.crowd = TRUE AND t.status IN"
+)
+
 
 def scene_of(state: TableState) -> Scene:
     table, people = state.table, state.people
@@ -28,9 +34,13 @@ def scene_of(state: TableState) -> Scene:
     if state.round.status == Round.Status.PLAYING:
         choices = tuple(coaching.choices_in(state.games, state.round.moves))
     return Scene(
-        felt=_felt(state, lingering),
+        felt=felt_of(state, _spread(state, lingering)),
         watching=Controls(
-            table.slug, free_seats=free_seats, closed=closed, can_play_elsewhere=not free_seats
+            table.slug,
+            free_seats=free_seats,
+            closed=closed,
+            can_play_elsewhere=not free_seats,
+            crowd_table=() if free_seats or table.solo else _crowd_table(),
         ),
         controls={seat.player_id: _controls(state, seat, review) for seat in people},
         purses={seat.player_id: purse_of(seat.player, seat.wallet) for seat in seats},
@@ -44,6 +54,12 @@ def read_scene(slug: str) -> Scene:
     return scene_of(read_table(slug))
 
 
+def _crowd_table() -> tuple[str, ...]:
+    """The slug and name of one that is open, to offer to those who find no seat."""
+    found = rows.among(_CROWD_TABLES, [Table.Status.OPEN])
+    return tuple(found[0]) if found else ()
+
+
 def purse_of(player: Player, wallet: Wallet | None = None) -> Purse:
     balance = (wallet or player.wallet).balance
     visit = player.visit_started_at, player.visit_net
@@ -54,7 +70,7 @@ def milliseconds(moment: datetime) -> int:
     return int(moment.timestamp() * 1000)
 
 
-def _felt(state: TableState, lingering: set[int]) -> Felt:
+def felt_of(state: TableState, spread: Spread) -> Felt:
     table, round_, terms = state.table, state.round, state.terms
     countdown = None if table.solo else deadlines.countdown(state)
     return Felt(
@@ -67,7 +83,7 @@ def _felt(state: TableState, lingering: set[int]) -> Felt:
         rules=state.rules,
         min_stake=terms.min_stake,
         max_stake=terms.max_stake,
-        spread=_spread(state, lingering),
+        spread=spread,
         deadline=milliseconds(countdown.ends) if countdown else 0,
         seconds=round((countdown.ends - countdown.began).total_seconds()) if countdown else 0,
         status=str(state.status),

@@ -70,6 +70,7 @@ class Place(NamedTuple):
     # Only for watchers who ask: what each move is worth now, and the moves made so far.
     values: tuple[Hint, ...] = ()
     choices: tuple[ShownChoice, ...] = ()
+    shared: bool = False  # A crowd's hand, and not the viewer's own.
 
 
 class Spread(NamedTuple):
@@ -102,6 +103,7 @@ class Felt(NamedTuple):
     status: str = "open"  # Or paused, or closed.
     notice: str = ""  # From staff, while the room is paused.
     at_once: bool = False
+    crowd: bool = False
     skippable: bool = False  # The dealer is playing, and only one person is seated.
     results: tuple[LastResult, ...] = ()
 
@@ -157,6 +159,7 @@ class Controls(NamedTuple):
     short: bool = False  # Bets are open, but the balance is below the lowest stake.
     can_refill: bool = False
     can_play_elsewhere: bool = False
+    crowd_table: tuple[str, ...] = ()  # The slug and name of one to offer, at a full table.
     away: bool = False
     sitting_out: bool = False
     leaving: bool = False
@@ -165,6 +168,11 @@ class Controls(NamedTuple):
     hints: tuple[Hint, ...] = ()
     calculating: bool = False  # A hint is wanted, but the coach is not ready.
     remarks: tuple[ShownRemark, ...] = ()  # On the round that has just finished.
+    in_a_crowd: bool = False
+    chosen: Move | None = None  # In this beat.
+    note: str = ""  # A key of `NOTES` in the felt's template tags, in place of the usual prompt.
+    needs_a_name: bool = False
+    no_hints: bool = False
 
 
 class Purse(NamedTuple):

@@ -1,17 +1,19 @@
 """Marking settled rounds, and storing a grade for each bet with totals by player and by day."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from casino.coach.advice import Coach
-from casino.coach.verdicts import Verdict, verdicts
+from casino.coach.verdicts import Verdict, priced, verdicts
 from casino.rules.payouts import Bonus
 from casino.rules.side_bets import match_edge
 from tables.grading import batches
 from tables.grading.models import DayTotal, Grade, Mistake, Scorecard
 from tables.models import Bet, Round
+from tables.models.crowds import SCORING_STAKE
+from tables.models.paths import moves_of
 
 
 class MarkedBet(NamedTuple):
@@ -39,6 +41,8 @@ class MarkedRound(NamedTuple):
 def mark(coach: Coach, round_: Round, bets: Iterable[Bet]) -> MarkedRound:
     """`bets` are the people's; a bot's moves are in the record, but count for nothing."""
     assert round_.finished_at, "only a settled round is marked"
+    if round_.crowd:
+        return MarkedRound(round_.pk, round_.finished_at, list(_entries(coach, round_, bets)))
     record = round_.record()
     judged = verdicts(coach, record)
     seats = {seat["seat"]: seat for seat in record["result"]["seats"]}
@@ -58,6 +62,29 @@ def mark(coach: Coach, round_: Round, bets: Iterable[Bet]) -> MarkedRound:
         for bet in bets
     ]
     return MarkedRound(round_.pk, round_.finished_at, marked)
+
+
+def _entries(coach: Coach, round_: Round, bets: Iterable[Bet]) -> Iterator[MarkedBet]:
+    """Each way through the hand is judged once, and priced for each entry."""
+    ways: dict[str | None, tuple[list[Verdict], list[Bonus]]] = {}
+    for bet in bets:
+        if bet.path not in ways:
+            record = round_.as_played_by(bet).record()
+            hands = record["result"]["seats"][0]["hands"]
+            ways[bet.path] = (
+                verdicts(coach, record),
+                [Bonus(h["bonus"]) for h in hands if h["bonus"]],
+            )
+        judged, bonuses = ways[bet.path]
+        stake = SCORING_STAKE if is_of_an_event(round_) else bet.stake
+        moves = moves_of(bet.path or "", bet.marks or "")
+        own = [priced(each, move, stake) for each, move in zip(judged, moves, strict=True)]
+        edge = coach.house_edge * stake
+        yield MarkedBet(bet.pk, bet.player_id, stake, bet.net or 0, edge, bonuses, own)
+
+
+def is_of_an_event(round_: Round) -> bool:
+    return bool(round_.crowd and round_.crowd["event"])
 
 
 def store(rounds: Sequence[MarkedRound]) -> None:

@@ -13,8 +13,9 @@ from casino.base.rows import Select
 from casino.coach.store import coach_for
 from casino.rules.options import Rules
 from tables.grading import batches
-from tables.grading.marking import MarkedRound, mark, store
+from tables.grading.marking import MarkedRound, is_of_an_event, mark, store
 from tables.grading.models import Ungraded
+from tables.grading.scoring import score
 from tables.models import Bet, Round
 
 logger = logging.getLogger(__name__)
@@ -29,7 +30,8 @@ _DUE = Select(
     [Ungraded, Round, Bet],
     """FROM grading_ungraded
     JOIN tables_round ON tables_round.id = grading_ungraded.round_id
-    LEFT JOIN tables_bet ON tables_bet.round_id = tables_round.id AND NOT (
+    LEFT JOIN tables_bet ON tables_bet.round_id = tables_round.id
+    AND tables_round.crowd IS NULL AND NOT (
         SELECT player.is_bot FROM players_player player WHERE player.id = tables_bet.player_id
     )
     WHERE grading_ungraded.id IN (
@@ -53,6 +55,9 @@ def grade_rounds() -> int:
     while graded < MOST_AT_ONE_GO:
         batch = _due(after)
         marked = {entry.pk: round_ for entry in batch if (round_ := _mark(entry))}
+        for entry in batch:
+            if entry.round.crowd and entry.pk in marked:
+                graded += _store_crowd(entry, marked.pop(entry.pk))
         graded += _store(marked) if marked else 0
         if len(batch) < BATCH:
             break
@@ -60,10 +65,32 @@ def grade_rounds() -> int:
     return graded
 
 
+def score_event(table_id: int) -> None:
+    """Without waiting for the job, for one who asks for the results."""
+    for queued in Ungraded.objects.filter(round__table_id=table_id).select_related("round"):
+        entry = _Entry(queued.pk, queued.round, list(queued.round.stakes.all()))
+        if marked := _mark(entry):
+            _store_crowd(entry, marked)
+
+
+def _store_crowd(entry: _Entry, marked: MarkedRound) -> int:
+    """By itself, since it may be large. An event's play is in none of the room's totals."""
+    if not is_of_an_event(entry.round):
+        return _store({entry.pk: marked})
+    with transaction.atomic():
+        if mine := batches.claim(Ungraded, [entry.pk]):
+            score(entry.round.table_id, marked)
+    return len(mine)
+
+
 def _due(after: int) -> list[_Entry]:
     rows = _DUE(after, connection.ops.adapt_datetimefield_value(timezone.now()), BATCH)
     return [
-        _Entry(queued.pk, round_, [bet for _, _, bet in group if bet])
+        _Entry(
+            queued.pk,
+            round_,
+            list(round_.stakes.all()) if round_.crowd else [bet for _, _, bet in group if bet],
+        )
         for (queued, round_), group in groupby(rows, key=lambda row: row[:2])
     ]
 

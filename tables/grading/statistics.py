@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -27,6 +28,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {}
     if (me := request.user.pk) is not None:
         settled = Bet.objects.filter(player_id=me, void=False).exclude(finished_at=None)
+        settled = settled.filter(wallet=F("player__wallet"))  # An event's are not graded.
         latest = settled.order_by("-pk").values_list("grade")[:1]
         context["grading"] = any(grade is None for (grade,) in latest)
         if context["grading"] and request.headers.get("HX-Request") == "true":

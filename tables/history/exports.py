@@ -16,6 +16,7 @@ from casino.rules.words import BONUSES, outcome_name
 from tables.history.lists import my_bets, my_transfers, rounds_named
 from tables.history.paging import batches
 from tables.models import Bet, Round, Table
+from tables.models.paths import SEAT
 
 
 @require_safe
@@ -58,7 +59,7 @@ def _first_columns() -> tuple[str, ...]:
 
 def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
     rows = bets.values_list(
-        *("id", "finished_at", "seat", "stake", "staked", "net", "side_stake", "side_net"),
+        *("id", "finished_at", "seat", "stake", "staked", "net", "side_stake", "side_net", "path"),
         *("round_id", "round__number", "round__result", "round__table_id"),
         named=True,
     )
@@ -66,9 +67,15 @@ def _round_rows(bets: QuerySet[Bet]) -> Iterator[Row]:
     outcome = cache(outcome_name)  # Translated once for each download.
     for batch in batches(rows):
         tables = Table.objects.in_bulk({bet.round__table_id for bet in batch})
+        entries = Bet.objects.select_related("round").in_bulk(
+            [b.id for b in batch if b.path is not None]
+        )
         for bet in batch:
-            result = bet.round__result or {"dealer": [], "seats": []}
-            hands = [h for s in result["seats"] if s["seat"] == bet.seat for h in s["hands"]]
+            result, seat = bet.round__result, bet.seat
+            if entry := entries.get(bet.id):
+                result, seat = entry.round.as_played_by(entry).result, SEAT
+            result = result or {"dealer": [], "seats": []}
+            hands = [h for s in result["seats"] if s["seat"] == seat for h in s["hands"]]
             endings = (
                 bonuses[Bonus(hand["bonus"])]
                 if hand["bonus"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -26,7 +26,12 @@ class Line(NamedTuple):
 def my_bets(request: HttpRequest) -> QuerySet[Bet]:
     if not isinstance(request.user, Player):
         return Bet.objects.none()
-    return Bet.objects.filter(player=request.user).exclude(finished_at=None)
+    return own_bets(request.user).exclude(finished_at=None)
+
+
+def own_bets(player: Player) -> QuerySet[Bet]:
+    """Without those of events, whose chips are not the room's."""
+    return Bet.objects.filter(Q(path=None) | Q(wallet=player.wallet_id), player=player)
 
 
 def my_transfers(request: HttpRequest) -> QuerySet[Transfer]:
@@ -46,7 +51,7 @@ def rounds_named(causes: Iterable[UUID | None]) -> dict[UUID | None, Round]:
 def my_rounds(request: HttpRequest) -> HttpResponse:
     bets = my_bets(request).select_related("round__table").annotate(mistakes=F("grade__mistakes"))
     page = page_of(request, bets)
-    lines = [Line(bet, spread_of(bet.round, bet.seat)) for bet in page.rows]
+    lines = [Line(bet, spread_of(bet.round, bet)) for bet in page.rows]
     return render(request, "history/my_rounds.html", {"page": page, "lines": lines})
 
 
@@ -72,14 +77,20 @@ def table_rounds(request: HttpRequest, slug: str) -> HttpResponse:
             "stakes": sum(bet["stake"] + bet.get("match", 0) for bet in round_.bets),
             "net": sum(seat["net"] for seat in round_.result["seats"]) if round_.result else 0,
         }
+        | (
+            {"stakes": round_.crowd.get("stakes", 0), "net": round_.crowd["net"]}
+            if round_.crowd
+            else {}
+        )
         for round_ in page.rows
     ]
     context = {"table": table, "page": page, "lines": lines}
     return render(request, "history/table_rounds.html", context)
 
 
-def spread_of(round_: Round, seat: int | None = None) -> Spread | None:
+def spread_of(round_: Round, own: Bet | None = None) -> Spread | None:
+    round_ = round_.as_played_by(own) if own else round_
     if not round_.result:
         return None
-    bets = [bet for bet in round_.bets if seat in (None, bet["seat"])]
+    bets = [bet for bet in round_.bets if own is None or round_.entry or bet["seat"] == own.seat]
     return settled_spread(empty_spread(str(round_.pk), round_.number, ()), bets, round_.result)

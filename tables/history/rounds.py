@@ -1,11 +1,14 @@
 """A finished round's page and record. Anyone who has the address may read them."""
 
+import json
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -22,7 +25,9 @@ from tables.felt.scene import Felt, Place
 from tables.history.paging import number_in
 from tables.history.steps import Step, caption, steps_of
 from tables.models import Bet, Round
+from tables.models.paths import SEAT
 
+_LINES_AT_ONCE = 100
 _FINISHED = Round.objects.exclude(finished_at=None)
 
 
@@ -57,19 +62,51 @@ class ReplayFrame(NamedTuple):
 @require_safe
 @never_cache
 def round_record(request: HttpRequest, round_id: UUID) -> HttpResponse:
-    return JsonResponse(get_object_or_404(_FINISHED, pk=round_id).record())
+    round_ = get_object_or_404(_FINISHED, pk=round_id)
+    return JsonResponse(_entry(round_, number_in(request, "entry")).record())
 
 
 @require_safe
 @never_cache
-def round_page(request: HttpRequest, round_id: UUID) -> HttpResponse:
+def round_records(request: HttpRequest, round_id: UUID) -> StreamingHttpResponse:
+    lines = _lines(get_object_or_404(_FINISHED, pk=round_id))
+    return StreamingHttpResponse(lines, content_type="application/jsonl; charset=utf-8")
+
+
+def _lines(round_: Round) -> Iterator[str]:
+    entries = round_.crowd["entries"] if round_.crowd else 0
+    if not entries:
+        yield json.dumps(round_.record()) + "\n"
+    for first in range(1, entries + 1, _LINES_AT_ONCE):
+        bets = round_.stakes.filter(seat__range=(first, first + _LINES_AT_ONCE - 1)).order_by(
+            "seat"
+        )
+        yield "".join(json.dumps(round_.as_played_by(bet).record()) + "\n" for bet in bets)
+
+
+def _entry(round_: Round, number: int | None, viewer: int | None = None) -> Round:
+    """The one that is named, or else the viewer's own, or the first. Other rounds have but one."""
+    entries = round_.crowd["entries"] if round_.crowd else 0
+    if number is not None and not 1 <= number <= max(entries, 1):
+        raise Http404
+    own = round_.stakes.filter(player=viewer).first() if entries and viewer and not number else None
+    return round_.as_played_by(own or round_.stakes.get(seat=number or 1)) if entries else round_
+
+
+@require_safe
+@never_cache
+def round_page(request: HttpRequest, round_id: UUID, entry: int | None = None) -> HttpResponse:
+    if entry is None and (asked := number_in(request, "entry")) is not None:
+        return redirect("entry", round_id, max(asked, 0))
     round_ = get_object_or_404(_FINISHED.select_related("table"), pk=round_id)
+    round_ = _entry(round_, entry, request.user.pk)
+    path = reverse("entry", args=[round_id, round_.entry]) if round_.entry else request.path
     context: dict[str, Any] = {
         "round": round_,
         "title": round_.table.public_title,
         # A private table's address is its key, so the page gets no more of it than its title.
         "slug": "" if round_.table.private else round_.table.slug,
-        "address": request.build_absolute_uri(request.path),
+        "address": request.build_absolute_uri(path),
     }
     try:
         replay(round_.record())
@@ -101,13 +138,18 @@ def _first_shown(request: HttpRequest, last: int, decisions: list[Decision]) -> 
 def _places(round_: Round, viewer: int | None) -> list[Place]:
     """Who sat at a private table is told only to those who played in the round."""
     bets = Bet.objects.filter(round=round_).select_related("player")
-    players = {bet.seat: bet.player for bet in bets}
+    if round_.entry:
+        # An event's guests have other names there than their accounts have.
+        players = {} if round_.table.is_event else {SEAT: bets.get(seat=round_.entry).player}
+    else:
+        players = {bet.seat: bet.player for bet in bets}
     if round_.table.private and all(player.pk != viewer for player in players.values()):
         players = {}
     places = []
     for bet in round_.bets:
         seat, player = bet["seat"], players.get(bet["seat"])
-        name = player.username if player else gettext("Seat %(number)s") % {"number": seat}
+        unnamed = gettext("Entry %(number)s") if round_.entry else gettext("Seat %(number)s")
+        name = player.username if player else unnamed % {"number": round_.entry or seat}
         place = Place(seat, True, name, bool(player and player.is_bot), bet["stake"])
         places.append(place._replace(side_stake=bet.get("match", 0)))
     return places

@@ -17,7 +17,7 @@ from casino.rules.options import Rules
 from tables.felt.scene import ShownHand
 from tables.grading.marking import mark
 from tables.grading.statistics import percent_right
-from tables.history.lists import spread_of
+from tables.history.lists import own_bets, spread_of
 from tables.models import Bet
 
 # Grading runs a moment behind play, so only the latest rounds can be without a grade.
@@ -51,7 +51,7 @@ def visit_of(player: Player) -> Visit | None:
     won = bets.annotate(won=F("net") - Coalesce("side_net", 0, output_field=Bet.net.field))
     ranked = won.filter(won__gt=0).order_by((F("won") * 100 / F("stake")).desc(), "-won")
     best = ranked.select_related("round").first()
-    spread = best and spread_of(best.round, best.seat)
+    spread = best and spread_of(best.round, best)
     hand = max(spread.places[0].hands, key=lambda each: each.net or 0) if spread else None
     accuracy = percent_right(decisions, mistakes)
     return Visit(totals["rounds"], int(totals["result"]), decisions, accuracy, best, hand)
@@ -61,7 +61,7 @@ def _bets_of_visit(player: Player) -> QuerySet[Bet]:
     began, seen = player.visit_started_at, player.visit_seen_at
     if began is None or seen is None or timezone.now() - seen > BREAK:
         return Bet.objects.none()
-    mine = Bet.objects.filter(player=player)
+    mine = own_bets(player)
     # Found from the newest back, so that a long history costs nothing.
     earlier = mine.filter(finished_at__lt=began).order_by("-pk").values_list("pk", flat=True)
     return mine.filter(pk__gt=earlier.first() or 0, void=False).exclude(finished_at=None)
@@ -76,7 +76,7 @@ def _marks(bets: QuerySet[Bet]) -> tuple[int, int]:
     sums = graded.aggregate(made=Sum("grade__decisions"), wrong=Sum("grade__mistakes"))
     decisions, mistakes = sums["made"] or 0, sums["wrong"] or 0
     for bet in ungraded:
-        if coach := coach_for(Rules.from_dict(bet.round.rules)):
+        if bet.round.finished and (coach := coach_for(Rules.from_dict(bet.round.rules))):
             [marked] = mark(coach, bet.round, [bet]).bets
             decisions += marked.decisions
             mistakes += sum(each.mistake for each in marked.verdicts)

@@ -1,6 +1,7 @@
 """Clearing what no one will miss. Every worker does it, and any two may do it at once."""
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.conf import settings
@@ -12,9 +13,13 @@ from django.utils import timezone
 
 from casino.ledger.transfers import lock_wallets
 from casino.players.models import GUEST, Player
-from tables.models import Bet, Seat
+from tables.live.changes import change_table
+from tables.models import Bet, Event, Member, Seat
+from tables.play import members, notices
+from tables.play.state import TableState
 
 IDLE_GUEST = timedelta(days=1)
+IDLE_MEMBER = timedelta(minutes=30)
 SIGN_IN_RECORDS = timedelta(days=30)
 _BATCH = 500  # Short transactions, so that play goes on between them.
 
@@ -26,16 +31,31 @@ def tidy_up() -> None:
         expired.filter(pk__in=keys).delete()
     for model in (AccessAttempt, AccessFailureLog, AccessLog):
         model.objects.filter(attempt_time__lt=now - SIGN_IN_RECORDS).delete()
+    gone = Member.objects.filter(table__private=False, seen_at__lt=now - IDLE_MEMBER)
+    for slug, player_id in list(gone.values_list("table__slug", "player_id")):
+        change_table(slug, partial(_send_home, player_id=player_id))
     idle, after = _idle_guests(now - IDLE_GUEST), 0
     while guests := list(idle.filter(pk__gt=after).order_by("pk")[:_BATCH]):
         _sign_out([guest for guest in guests if _delete(guest, idle)])
         after = guests[-1].pk
 
 
+def _send_home(state: TableState, player_id: int) -> None:
+    """From a public crowd table, so that its scene is not read for those who have long gone."""
+    member = members.find(state, player_id)
+    if member and state.now - member.seen_at > IDLE_MEMBER:
+        lock_wallets([member.wallet_id])
+        state.holds_a_wallet = True
+        notices.tell_all(state, [player_id], "idle")
+        members.leave(state, member)
+
+
 def _idle_guests(since: datetime) -> QuerySet[Player]:
     """A suspended guest stays: deleting them would let their browser start afresh."""
     return Player.objects.filter(
         ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Member.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Event.objects.filter(table__host=OuterRef("pk"), ended_at=None)),
         ~Exists(Bet.objects.filter(player=OuterRef("pk"))),
         GUEST,
         joined_at__lt=since,

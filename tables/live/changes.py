@@ -10,7 +10,7 @@ from django.utils import timezone
 from casino.base.background import logging_failure
 from tables.live.hub import publish
 from tables.models import Seat, Table
-from tables.play import seating
+from tables.play import members, seating
 from tables.play.state import TableState
 from tables.play.step import Change, step
 
@@ -72,10 +72,14 @@ def leave_all(player_id: int, cause: str | None = None) -> None:
         if seat := state.seat_of(player_id):
             seating.free(state, seat, cause)
             state.changed = True
+        elif state.table.crowd and (member := members.find(state, player_id)):
+            members.leave(state, member)
 
     for slug in _slugs(player_id):
         change_table(slug, get_up)
 
 
 def _slugs(player_id: int) -> list[str]:
-    return list(Table.objects.filter(seats__player_id=player_id).values_list("slug", flat=True))
+    seated = Table.objects.filter(seats__player_id=player_id)
+    joined = Table.objects.unclosed().filter(members__player_id=player_id)
+    return [*seated.values_list("slug", flat=True), *joined.values_list("slug", flat=True)]

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -44,7 +45,8 @@ _LOCK_NOT_AVAILABLE = "55P03"
 def wake() -> None:
     """After an outage, or a change of the machine's time, each table in use needs a step."""
     now = timezone.now()
-    Table.objects.filter(deadline__gt=now, pk__in=Seat.objects.values("table")).update(deadline=now)
+    in_use = Q(pk__in=Seat.objects.values("table")) | Q(crowd=True)
+    Table.objects.filter(in_use, deadline__gt=now).update(deadline=now)
 
 
 def tick(awake_since: datetime) -> datetime | None:

@@ -16,7 +16,7 @@ from django.db import DataError
 
 from casino.base.background import OUTAGES
 from casino.base.throttle import client_address
-from tables.live.feeds import TableFeed
+from tables.live.feeds import CrowdFeed, TableFeed
 from tables.live.handshake import viewer_of
 from tables.live.hub import get_hub
 from tables.live.viewers import Feed, Viewer
@@ -147,7 +147,7 @@ class FeedConsumer(HubConsumer):
 
 
 class TableConsumer(FeedConsumer):
-    feed: TableFeed
+    feed: TableFeed | CrowdFeed
 
     def on_visible(self) -> None:
         get_hub().welcome(self.feed, self.viewer)

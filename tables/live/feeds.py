@@ -2,50 +2,48 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from casino.base.background import Threads
+from tables.felt.crowd_frames import CrowdFrames
+from tables.felt.crowd_scene import CrowdScene
 from tables.felt.frames import Frames, now_ms
-from tables.felt.scene import Scene
+from tables.felt.scene import Felt, Scene
 from tables.live.counts import watchers
 from tables.live.viewers import Viewer
 from tables.lobby.listing import Listing, listing
 
 PULSE_SECONDS = 5.0
+COUNTED_A_SECOND = 300  # Members of one crowd.
 lookups = Threads("lookup", 2)
 
 
-class TableFeed:
-    def __init__(self, scene: Scene) -> None:
-        self.slug = scene.felt.slug
+class _Viewers:
+    """Of one table, of any kind."""
+
+    def __init__(self, slug: str) -> None:
+        self.slug = slug
         self.viewers: set[Viewer] = set()
-        # Built in this process, and kept until the layer tells of them, to save reading them.
-        self.held: list[Scene] = []
-        self.bots_woken_at = float("-inf")
-        self._frames = Frames(scene)
         self._by_player: dict[int, set[Viewer]] = {}
         self._pulsed_at = self._sent_at = time.monotonic()
         self._pulsed_count = -1
 
     @property
-    def scene(self) -> Scene:
-        return self._frames.scene
+    def felt(self) -> Felt:
+        raise NotImplementedError
+
+    @property
+    def players(self) -> Collection[int]:
+        raise NotImplementedError
 
     @property
     def watcher_count(self) -> int:
-        seated = sum(len(self.sockets_of(player_id)) for player_id in self.scene.controls)
+        seated = sum(len(self.sockets_of(player_id)) for player_id in self.players)
         return len(self.viewers) - seated
-
-    @property
-    def may_be_outdated(self) -> bool:
-        """A lack of chips, and the coach's calculation, can end with no change to this table."""
-        scene = self.scene
-        if scene.calculating and any(viewer.values for viewer in self.viewers):
-            return True
-        return any(each.short or each.calculating for each in scene.controls.values())
 
     def sockets_of(self, player_id: int) -> set[Viewer]:
         return self._by_player.get(player_id, set())
@@ -65,6 +63,55 @@ class TableFeed:
             if not self._by_player[viewer.player_id]:
                 del self._by_player[viewer.player_id]
 
+    def pulse_if_due(self) -> None:
+        """After a silence, or for a new count of watchers: less often the more there are."""
+        now, count = time.monotonic(), watchers.total(self.slug)
+        recount = count != self._pulsed_count and now - self._pulsed_at > min(count / 200, 30)
+        if recount or now - self._sent_at >= PULSE_SECONDS:
+            self._pulsed_at, self._sent_at, self._pulsed_count = now, now, count
+            for viewer in self.viewers:
+                viewer.want_pulse()
+
+    def pulse(self) -> str:
+        return (
+            f'<i id="pulse" data-at="{self.felt.version}" '
+            f'data-watchers="{watchers.total(self.slug)}" data-now="{now_ms()}"></i>'
+        )
+
+    def _tell_everyone(self) -> None:
+        self._sent_at = time.monotonic()
+        for viewer in self.viewers:
+            viewer.want_frame()
+
+
+class TableFeed(_Viewers):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene.felt.slug)
+        # Built in this process, and kept until the layer tells of them, to save reading them.
+        self.held: list[Scene] = []
+        self.bots_woken_at = float("-inf")
+        self._frames = Frames(scene)
+
+    @property
+    def scene(self) -> Scene:
+        return self._frames.scene
+
+    @property
+    def felt(self) -> Felt:
+        return self.scene.felt
+
+    @property
+    def players(self) -> Collection[int]:
+        return self.scene.controls
+
+    @property
+    def may_be_outdated(self) -> bool:
+        """A lack of chips, and the coach's calculation, can end with no change to this table."""
+        scene = self.scene
+        if scene.calculating and any(viewer.values for viewer in self.viewers):
+            return True
+        return any(each.short or each.calculating for each in scene.controls.values())
+
     def show(self, scene: Scene) -> None:
         """A newer scene goes to everyone. The same version goes to players whose part changed."""
         before = self.scene
@@ -78,18 +125,7 @@ class TableFeed:
                     viewer.purse = purse
                     viewer.want_frame()
         if scene.felt.version > before.felt.version or before.calculating > scene.calculating:
-            self._sent_at = time.monotonic()
-            for viewer in self.viewers:
-                viewer.want_frame()
-
-    def pulse_if_due(self) -> None:
-        """After a silence, or for a new count of watchers: less often the more there are."""
-        now, count = time.monotonic(), watchers.total(self.slug)
-        recount = count != self._pulsed_count and now - self._pulsed_at > min(count / 200, 30)
-        if recount or now - self._sent_at >= PULSE_SECONDS:
-            self._pulsed_at, self._sent_at, self._pulsed_count = now, now, count
-            for viewer in self.viewers:
-                viewer.want_pulse()
+            self._tell_everyone()
 
     def frame_for(self, viewer: Viewer) -> str:
         if viewer.felt_only:
@@ -98,10 +134,62 @@ class TableFeed:
             viewer.language, viewer.player_id, viewer.purse, viewer.token, viewer.values
         )
 
-    def pulse(self) -> str:
-        return (
-            f'<i id="pulse" data-at="{self.scene.felt.version}" '
-            f'data-watchers="{watchers.total(self.slug)}" data-now="{now_ms()}"></i>'
+
+class CrowdFeed(_Viewers):
+    """Reading it costs a row for each member, so a larger crowd's counts are read less often."""
+
+    def __init__(self, scene: CrowdScene) -> None:
+        super().__init__(scene.felt.slug)
+        self.frames = CrowdFrames(scene)
+        self._read_at = time.monotonic()
+
+    @property
+    def felt(self) -> Felt:
+        return self.frames.scene.felt
+
+    @property
+    def players(self) -> Collection[int]:
+        return self.frames.scene.members
+
+    @property
+    def size(self) -> int:
+        return max(len(self.viewers), len(self.players))
+
+    @property
+    def is_resting(self) -> bool:
+        return time.monotonic() - self._read_at < self.size / COUNTED_A_SECOND
+
+    @property
+    def may_be_outdated(self) -> bool:
+        """A member's purse, and the coach, can change with no change to this table."""
+        unread_for = time.monotonic() - self._read_at
+        return bool(self.players) and unread_for > 2 + self.size / 100
+
+    def signed_in(self) -> list[Viewer]:
+        """Members' purses come with the scene."""
+        members = self.players
+        return [each for each in super().signed_in() if each.player_id not in members]
+
+    def show(self, scene: CrowdScene) -> None:
+        before, self._read_at = self.frames.scene, time.monotonic()
+        if scene.felt.version < before.felt.version:
+            return
+        self.frames = CrowdFrames(scene)
+        if scene.felt.version > before.felt.version or scene.shown != before.shown:
+            return self._tell_everyone()
+        for player_id, own in scene.members.items():
+            for viewer in (
+                self.sockets_of(player_id) if own != before.members.get(player_id) else ()
+            ):
+                viewer.want_frame()
+
+    def frame_for(self, viewer: Viewer) -> str:
+        if viewer.felt_only:
+            return self.frames.felt_only(viewer.language)
+        own, viewer.first_scene = viewer.first_scene, None
+        frames = CrowdFrames(own) if own and own.felt.version > self.felt.version else self.frames
+        return frames.frame(
+            viewer.language, viewer.player_id, viewer.purse, viewer.token, viewer.values
         )
 
 

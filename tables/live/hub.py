@@ -11,20 +11,25 @@ from django.conf import settings
 from casino.base import rows
 from casino.base.background import logging_failure, repeat
 from casino.players.models import Player
+from tables.felt.crowd_scene import CrowdScene
+from tables.felt.from_crowd import own_scene
 from tables.felt.from_table import purse_of, read_scene, scene_of
+from tables.felt.reading import read_own, read_whole
 from tables.felt.scene import Scene
 from tables.live.backlog import backlog
 from tables.live.counts import Counts, SocketLimit, watchers
-from tables.live.feeds import LobbyFeed, TableFeed, lookups
+from tables.live.feeds import CrowdFeed, LobbyFeed, TableFeed, lookups
 from tables.live.layer import ROOM, LayerClient, Message
 from tables.live.purses import refresh_purses
 from tables.live.viewers import Viewer
+from tables.models import Table
 from tables.play import bots, seating
 from tables.play.deadlines import WATCH_LASTS
 from tables.play.state import TableState
-from tables.play.step import Change, step
+from tables.play.step import Change, read_table, step
 
 _WAKE_BOTS_SECONDS = WATCH_LASTS.total_seconds() / 2
+_SMALL_CROWD = 20
 # None outside a server, as in a command. The servers' hubs then catch up at their next resync.
 _hub: "Hub | None" = None
 
@@ -37,12 +42,33 @@ def get_hub() -> "Hub":
     return _hub
 
 
-def publish(state: TableState) -> Scene:
-    """Build the scene of a step that has committed, and send word of it. For any thread."""
+def publish(state: TableState, player_id: int | None = None) -> Scene | CrowdScene:
+    """Build the scene of a step that has committed, and send word of it. For any thread.
+
+    A crowd's scene is only that player's. The hubs read the whole one for themselves.
+    """
+    if state.table.crowd:
+        at_once = state.urgent or not _large_crowd(state.table.slug)
+        if at_once and _hub and not _hub.loop.is_closed():
+            _hub.loop.call_soon_threadsafe(_hub.announce_version, state.table)
+        return own_scene(state, player_id)
     scene = scene_of(state)
     if _hub and not _hub.loop.is_closed():
         _hub.loop.call_soon_threadsafe(_hub.announce, scene, state.table.deadline)
     return scene
+
+
+def scene_for_a_page(slug: str, player_id: int | None) -> Scene | CrowdScene:
+    """A large crowd's counts and standings are those that the hub last read. For any thread."""
+    if feed := _large_crowd(slug):
+        return own_scene(read_table(slug), player_id)._replace(everyone=feed.frames.scene.everyone)
+    return read_whole(slug)
+
+
+def _large_crowd(slug: str) -> CrowdFeed | None:
+    """A small one is told of every bet and choice. For a large one, the resync brings them."""
+    feed = _hub.feeds.get(slug) if _hub else None
+    return feed if isinstance(feed, CrowdFeed) and feed.size > _SMALL_CROWD else None
 
 
 def reconnect(player_id: int) -> None:
@@ -54,12 +80,12 @@ def reconnect(player_id: int) -> None:
 class Hub:
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
-        self.feeds: dict[str, TableFeed] = {}
+        self.feeds: dict[str, TableFeed | CrowdFeed] = {}
         self.lobby = LobbyFeed()
         self.layer = LayerClient(self._receive)
         self.socket_limit = SocketLimit(partial(self._report, "sockets"))
         self.on_deadline: Callable[[datetime | None], None] = lambda deadline: None
-        self._opening: dict[str, asyncio.Task[Scene]] = {}
+        self._opening: dict[str, asyncio.Task[Scene | CrowdScene]] = {}
         self._stale: set[str] = set()
         self._reloading: set[str] = set()
         self.tasks: set[asyncio.Task[None]] = set()
@@ -74,8 +100,11 @@ class Hub:
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
 
-    async def join(self, slug: str, viewer: Viewer, arriving: bool = True) -> TableFeed:
+    async def join(self, slug: str, viewer: Viewer, arriving: bool = True) -> TableFeed | CrowdFeed:
         """Raises Table.DoesNotExist."""
+        if arriving and viewer.player_id and isinstance(self.feeds.get(slug), CrowdFeed):
+            own = await lookups.run(read_own, slug, viewer.player_id)
+            viewer.first_scene = own if isinstance(own, CrowdScene) else None
         if slug not in self.feeds:
             await self._open(slug)
         feed = self.feeds[slug]
@@ -84,8 +113,10 @@ class Hub:
             self.welcome(feed, viewer)
         return feed
 
-    def welcome(self, feed: TableFeed, viewer: Viewer) -> None:
+    def welcome(self, feed: TableFeed | CrowdFeed, viewer: Viewer) -> None:
         """For a viewer who has just arrived, or turned back to this tab."""
+        if isinstance(feed, CrowdFeed):
+            return
         if viewer.visible:
             self._wake_bots(feed)
         if viewer.player_id and (controls := feed.scene.controls.get(viewer.player_id)):
@@ -95,14 +126,19 @@ class Hub:
                 self._reload(feed.slug)  # Their balance may have changed at another table.
 
     def announce(self, scene: Scene, deadline: datetime | None) -> None:
-        slug, version = scene.felt.slug, scene.felt.version
+        if isinstance(feed := self.feeds.get(scene.felt.slug), TableFeed):
+            feed.held.append(scene)
+        self._announce(scene.felt.slug, scene.felt.version, deadline)
+
+    def announce_version(self, table: Table) -> None:
+        self._announce(table.slug, table.version, table.deadline)
+
+    def _announce(self, slug: str, version: int, deadline: datetime | None) -> None:
         self.on_deadline(deadline)
         self.layer.send(_group(slug), {"type": "table.changed", "slug": slug, "version": version})
-        if feed := self.feeds.get(slug):
-            feed.held.append(scene)
-            if self.layer.down:
-                self._catch_up(slug, version)
-        elif slug in self._opening:
+        if self.layer.down:
+            self._catch_up(slug, version)
+        if slug in self._opening:
             self._stale.add(slug)
 
     def announce_player(self, player_id: int) -> None:
@@ -120,8 +156,11 @@ class Hub:
     async def resync(self) -> None:
         """Make up for lost messages, by comparing versions with the database."""
         for slug, version in await lookups.run(_versions, list(self.feeds)) if self.feeds else ():
+            feed = self.feeds.get(slug)
+            if feed is None or (isinstance(feed, CrowdFeed) and feed.is_resting):
+                continue
             self._catch_up(slug, version)
-            if slug in self.feeds and self.feeds[slug].may_be_outdated:
+            if feed.may_be_outdated:
                 self._reload(slug)
         for slug in await refresh_purses(list(self.feeds.values())):
             self._reload(slug)
@@ -140,9 +179,9 @@ class Hub:
 
     def _catch_up(self, slug: str, version: int) -> None:
         if feed := self.feeds.get(slug):
-            while feed.held:
+            while isinstance(feed, TableFeed) and feed.held:
                 feed.show(feed.held.pop(0))
-            if version > feed.scene.felt.version:
+            if version > feed.felt.version:
                 self._reload(slug)
 
     async def _tend_feeds(self) -> None:
@@ -155,7 +194,11 @@ class Hub:
         self._report_backlog()
         for feed in self.feeds.values():
             feed.pulse_if_due()
-            if feed.scene.has_bots and any(viewer.visible for viewer in feed.viewers):
+            if (
+                isinstance(feed, TableFeed)
+                and feed.scene.has_bots
+                and any(viewer.visible for viewer in feed.viewers)
+            ):
                 self._wake_bots(feed)
 
     def _report(self, kind: str, counts: Counts) -> None:
@@ -169,7 +212,7 @@ class Hub:
     async def _open(self, slug: str) -> None:
         """A crowd that arrives together shares one read of the table."""
         if slug not in self._opening:
-            self._opening[slug] = asyncio.create_task(lookups.run(read_scene, slug))
+            self._opening[slug] = asyncio.create_task(lookups.run(read_whole, slug))
         opening = self._opening[slug]
         try:
             scene = await asyncio.shield(opening)
@@ -177,7 +220,7 @@ class Hub:
             if self._opening.get(slug) is opening:
                 del self._opening[slug]
         if slug not in self.feeds:
-            self.feeds[slug] = TableFeed(scene)
+            self.feeds[slug] = TableFeed(scene) if isinstance(scene, Scene) else CrowdFeed(scene)
             self.layer.subscribe(map(_group, self.feeds))
             if slug in self._stale:
                 self._reload(slug)
@@ -192,7 +235,10 @@ class Hub:
         try:
             while slug in self._stale and (feed := self.feeds.get(slug)):
                 self._stale.discard(slug)
-                feed.show(await lookups.run(_read_again, feed.scene))
+                if isinstance(feed, TableFeed):
+                    feed.show(await lookups.run(_read_again, feed.scene))
+                elif isinstance(scene := await lookups.run(read_whole, slug), CrowdScene):
+                    feed.show(scene)
         finally:
             self._stale.discard(slug)
             self._reloading.discard(slug)

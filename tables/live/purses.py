@@ -7,7 +7,7 @@ from casino.base import rows
 from casino.players.models import Player
 from tables.felt.from_table import purse_of
 from tables.felt.scene import Purse
-from tables.live.feeds import TableFeed, lookups
+from tables.live.feeds import CrowdFeed, TableFeed, lookups
 from tables.play.notices import Notice
 
 _Shown = tuple[int | None, Purse | None]
@@ -17,7 +17,7 @@ _PURSES = (
 )
 
 
-async def refresh_purses(feeds: Iterable[TableFeed]) -> set[str]:
+async def refresh_purses(feeds: Iterable[TableFeed | CrowdFeed]) -> set[str]:
     """Returns the tables to read again: a seated player's controls follow their balance."""
     shown = [(feed, viewer, viewer.purse) for feed in feeds for viewer in feed.signed_in()]
     purses = {(viewer.player_id, purse) for _, viewer, purse in shown}
@@ -26,7 +26,7 @@ async def refresh_purses(feeds: Iterable[TableFeed]) -> set[str]:
     for feed, viewer, purse in shown:
         # Unless a frame has brought them a newer one meanwhile.
         if (current := outdated.get((viewer.player_id, purse))) and viewer.purse is purse:
-            if viewer.player_id in feed.scene.controls:
+            if viewer.player_id in feed.players:
                 tables.add(feed.slug)
             else:
                 viewer.purse = current

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
+from tables.felt.crowd_scene import CrowdScene
 from tables.felt.scene import Purse
 
 
@@ -24,6 +25,8 @@ class Viewer:
         self.values = values
         self.player_id: int | None = None
         self.purse: Purse | None = None
+        # A crowd's scene may be older than the page that has just been loaded. This is not.
+        self.first_scene: CrowdScene | None = None
         self._frame_due = True
         self._pulse_due = self._closing = False
         self._waiter: asyncio.Future[None] | None = None

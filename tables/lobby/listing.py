@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -14,7 +14,8 @@ from casino.coach.store import coach_for
 from casino.rules.options import Rules, Tie
 from casino.rules.payouts import BONUS_PAYS, Bonus
 from casino.rules.words import BONUSES, odds
-from tables.models import Bet, Room, RuleSet, Seat, Table
+from tables.models import Bet, Member, Room, RuleSet, Seat, Table
+from tables.models.crowds import RESTING
 
 HEADLINES = 5
 IN_THE_LOBBY = 24  # Tables. A room with more lists them all on a page of their own.
@@ -23,7 +24,7 @@ HIGH_STAKES = 5  # Times the room's lowest.
 PLAY_LASTS = timedelta(seconds=25)
 _FIELDS = (
     *("id", "slug", "name", "min_stake", "max_stake", "rule_set_id", "status", "seat_count"),
-    *("at_once", "side_bet"),
+    *("at_once", "side_bet", "crowd"),
 )
 
 
@@ -46,13 +47,15 @@ class ListedTable(NamedTuple):
     at_once: bool = False
     side_bet: bool = False
     high_stakes: bool = False
+    crowd: int | None = None  # How many are playing, at a crowd table.
 
     @property
     def traits(self) -> list[str]:
         """What sets it apart, in a few words."""
         redoubling, tie = self.rule_set.max_doubles > 1, self.rule_set.tie_at_21
         traits = {
-            gettext("All decide at once"): self.at_once,
+            gettext("Any number play the same hand"): self.crowd is not None,
+            gettext("All decide at once"): self.at_once and self.crowd is None,
             gettext("Redoubling"): redoubling,
             gettext("Your 21 always wins"): tie == Tie.PLAYER_WINS and not redoubling,
             gettext("Side bet"): self.side_bet,
@@ -63,7 +66,7 @@ class ListedTable(NamedTuple):
 
     @property
     def free(self) -> int:
-        return self.seats.count(None)
+        return self.seats.count(None) if self.crowd is None else 1
 
     @property
     def people(self) -> int:
@@ -104,7 +107,7 @@ class Listing(NamedTuple):
     @property
     def featured(self) -> ListedTable | None:
         """The busiest table; with no one playing, the one where the bots do."""
-        playing = (table for table in self.tables if not table.paused)
+        playing = (table for table in self.tables if not table.paused and table.crowd is None)
         return max(playing, key=lambda table: (table.people, table.has_bots), default=None)
 
     @property
@@ -118,7 +121,13 @@ class Listing(NamedTuple):
         free = (table for table in self.tables if table.free and not table.paused)
         return sorted(
             free,
-            key=lambda table: (table.min_stake, not table.at_once, -table.people, table.idlers),
+            key=lambda table: (
+                table.min_stake,
+                not table.at_once,
+                table.crowd is not None,
+                -table.people,
+                table.idlers,
+            ),
         )
 
 
@@ -136,6 +145,9 @@ def listing(watching: Callable[[str], int]) -> Listing:
         sitters[table_id][number] = Sitter(name, bot, bool(playing))
     rows = Table.objects.public().order_by("pk")
     tables = list(rows.values_list(*_FIELDS, named=True))
+    members = Member.objects.filter(table__in=[table.id for table in tables if table.crowd])
+    there = members.filter(missed__lt=RESTING, seen_at__gt=lately - PLAY_LASTS)
+    crowds = dict(there.values_list("table_id").annotate(Count("pk")))
     lowest = min((table.min_stake for table in tables), default=0)
     edges = {pk: edge_of(rule_sets[pk].rules) for pk in {table.rule_set_id for table in tables}}
     listed = tuple(
@@ -147,9 +159,13 @@ def listing(watching: Callable[[str], int]) -> Listing:
             rule_sets[table.rule_set_id],
             edges[table.rule_set_id],
             paused=room.paused or table.status == Table.Status.PAUSED,
-            seats=tuple(sitters[table.id].get(n) for n in range(1, table.seat_count + 1)),
+            seats=tuple(
+                sitters[table.id].get(n)
+                for n in range(1, 0 if table.crowd else table.seat_count + 1)
+            ),
             watchers=watching(table.slug),
-            at_once=table.at_once,
+            at_once=table.at_once or table.crowd,
+            crowd=crowds.get(table.id, 0) if table.crowd else None,
             side_bet=table.side_bet,
             high_stakes=table.min_stake >= HIGH_STAKES * lowest,
         )

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from casino.base.amounts import ChipsField
 from casino.players.models import Player
 from casino.rules.game import CHIP, SEATS
-from tables.models import RuleSet, Seat, Table
+from tables.models import Member, RuleSet, Seat, Table
 from tables.models.tables import HIGHEST_STAKE
 from tables.play import notices
 from tables.play.opening import open_table
@@ -80,5 +80,6 @@ def with_defaults(posted: dict[str, Any]) -> PrivateTableForm:
 def tables_of(player_id: int) -> QuerySet[Table]:
     """Where they sit, and the private tables that they opened, so that no link is lost."""
     seated = Q(pk__in=Seat.objects.filter(player=player_id).values("table"))
+    seated |= Q(pk__in=Member.objects.filter(player=player_id, leaving=False).values("table"))
     mine = Table.objects.unclosed().filter(seated | Q(host=player_id)).annotate(seated=seated)
     return mine.select_related("rule_set").order_by("-seated", "-used_at")[:MOST_LISTED]

@@ -1,4 +1,5 @@
 import uuid
+from copy import copy
 
 from django.db import models
 from django.db.models import Q
@@ -7,7 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
-from casino.rules.record import Json, format_for
+from casino.rules.game import CHIP
+from casino.rules.record import Json, format_for, replay
+from tables.models.paths import SEAT, moves_of
 from tables.models.tables import Table, wallet_key
 
 
@@ -47,9 +50,14 @@ class Round(models.Model):
     shown = models.PositiveSmallIntegerField(default=0)  # The dealer's face-up cards.
     since = models.DateTimeField(null=True)  # When the present wait began.
     result = models.JSONField(_("result"), null=True)
+    # At a crowd table `bets` and `moves` stay empty, since each entry has a Bet of its own. This
+    # has the shuffle's `seeds`, when the `beats` ended, how many took each of the `ways`, and sums.
+    crowd = models.JSONField(null=True, blank=True, editable=False)
     opened_at = models.DateTimeField(_("opened"))
     dealt_at = models.DateTimeField(_("dealt"), null=True)
     finished_at = models.DateTimeField(_("finished"), null=True)
+
+    entry = 0  # Its number, in what `as_played_by` gives.
 
     class Meta:
         verbose_name = _("round")
@@ -75,21 +83,42 @@ class Round(models.Model):
         return self.finished_at is not None
 
     def record(self) -> Json:
-        """The public record, which only a finished round has."""
+        """The public record, which only a finished round has. A crowd's is its first entry's."""
         if not self.finished:
             raise ValueError("an unfinished round has no record")
+        crowd = self.crowd
+        if crowd and not self.entry and (first := self.stakes.order_by("seat").first()):
+            return self.as_played_by(first).record()
+        shuffle = {"commitment": self.commitment, "server_seed": self.server_seed}
         ending = {"void": True} if self.status == self.Status.VOID else {"result": self.result}
         heading = heading_of(self.format, self.rules, self.terms, self.bets)
         return {
             "format": heading.pop("format"),
             "id": str(self.pk),
             "number": self.number,
+            **({"entry": self.entry} if self.entry else {}),
             **heading,
-            "shuffle": {"commitment": self.commitment, "server_seed": self.server_seed},
+            "shuffle": shuffle | {"seeds": crowd["seeds"]} if crowd else shuffle,
             "bets": self.bets,
             "moves": self.moves,
             **ending,
         }
+
+    def as_played_by(self, bet: "Bet") -> "Round":
+        """A crowd's entry as a round of its own, which is not for saving. Any other as it is.
+
+        An entry with no stake is shown on one chip, since the rules play no smaller hand.
+        """
+        if not self.crowd:
+            return self
+        results = self.__dict__.setdefault("_results", {})
+        own, stake, path = copy(self), bet.stake or CHIP, bet.path or ""
+        own.entry, own.bets = bet.seat, [{"seat": SEAT, "stake": stake, "seed": bet.seed}]
+        own.moves = moves_of(path, bet.marks or "", self.crowd["beats"])
+        if self.result and (path, stake) not in results:
+            results[path, stake] = replay(own.record() | {"result": None})["result"]
+        own.result = results.get((path, stake))
+        return own
 
 
 class LiveSeed(models.Model):
@@ -107,7 +136,11 @@ class LiveSeed(models.Model):
 
 
 class Bet(models.Model):
-    """Ties a seat in a round to the person who staked on it."""
+    """Ties a seat in a round to the person who staked on it.
+
+    At a crowd table it is a whole entry, and `seat` is its number. The database refuses to change
+    a finished entry.
+    """
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="stakes", db_index=False)
     seat = models.PositiveSmallIntegerField(_("seat"))
@@ -117,6 +150,11 @@ class Bet(models.Model):
     wallet = wallet_key()
     stake = models.BigIntegerField(_("stake"))
     side_stake = models.BigIntegerField(_("side bet"), null=True)
+    # An entry's own, as `tables.models.paths` has them. A choice is secret until its beat ends.
+    seed = models.CharField(max_length=32, null=True)  # noqa: DJ001
+    path = models.TextField(null=True)  # noqa: DJ001
+    marks = models.TextField(null=True)  # noqa: DJ001
+    choice = models.CharField(max_length=2, null=True)  # noqa: DJ001
     # The rest is written when the round finishes.
     staked = models.BigIntegerField(_("staked in all"), null=True)
     net = models.BigIntegerField(_("result"), null=True)

@@ -120,6 +120,7 @@ class Table(models.Model):
     )
     at_once = models.BooleanField(_("everyone decides at once"), default=False)
     side_bet = models.BooleanField(_("offers Match the Dealer"), default=False)
+    crowd = models.BooleanField(_("crowd table"), default=False)
 
     round = models.ForeignKey(
         "tables.Round", models.PROTECT, null=True, editable=False, related_name="+", db_index=False
@@ -168,19 +169,26 @@ class Table(models.Model):
         return self.private and self.seat_count == 1
 
     @property
+    def is_event(self) -> bool:
+        return self.private and self.crowd
+
+    @property
     def title(self) -> str:
-        if self.private:
+        if self.private and not self.crowd:
             return gettext("Your own table") if self.solo else gettext("Private table")
         return self.name
 
     @property
     def public_title(self) -> str:
         """For pages that anyone with the link may read."""
+        if self.is_event:
+            return gettext("An event")
         return gettext("Table for one") if self.solo else self.title
 
     @property
     def terms(self) -> Terms:
-        return Terms(*(getattr(self, name) for name in Terms._fields))
+        terms = Terms(*(getattr(self, name) for name in Terms._fields))
+        return terms._replace(at_once=True, side_bet=False) if self.crowd else terms
 
 
 class Seat(models.Model):

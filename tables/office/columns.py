@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 
 from casino.base.amounts import show_chips
 from casino.players.models import Player
-from tables.models import Table
+from tables.models import Event, Table
 
 Column = Callable[[Any], Any]
 
@@ -32,6 +32,8 @@ def column(heading: str, cell: Column, *, figure: bool = False, order: str | Non
 
 
 def title(row: Model) -> str:
+    if isinstance(row, Table) and row.is_event:
+        return gettext("Table of an event #%(number)s") % {"number": row.pk}
     if isinstance(row, Table) and row.private:
         return gettext("Private table #%(number)s") % {"number": row.pk}
     if isinstance(row, Player) and not row.is_active:
@@ -57,6 +59,7 @@ def _as_typed(value: Model | str) -> str:
 
 
 def may_view(staff: Player, model: type[Model]) -> bool:
+    model = Table if model is Event else model
     return staff.has_perm(f"{model._meta.app_label}.view_{model._meta.model_name}")
 
 

@@ -4,17 +4,24 @@ import logging
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from casino.ledger.models import Transfer
 from casino.players.models import Player
+from casino.players.names import name_key
 from casino.rules.cards import Card
 from casino.rules.moves import Move
 from casino.rules.record import BadRecord, states
 from casino.rules.words import BONUSES, MOVES, OUTCOMES
+from tables.felt.crowd_scene import CrowdScene
+from tables.felt.crowd_viewers import Look, felt_for
 from tables.felt.from_round import empty_spread, settled_spread, spread_in_play
-from tables.felt.from_table import read_scene
+from tables.felt.reading import read_own
 from tables.felt.scene import Place, ShownHand, Spread
-from tables.models import Round
+from tables.models import Bet, Member, Round
+from tables.models.paths import SEAT
 from tables.office import log
+from tables.office.fields import players_like
 
 logger = logging.getLogger(__name__)
 
@@ -45,10 +52,30 @@ class Dispute(NamedTuple):
     rules: list[tuple[str, str]]
 
 
-def dispute(round_: Round) -> Dispute:
-    bets = list(round_.stakes.all())
+def find_entry(round_: Round, typed: str) -> Bet | None:
+    """By its number, or its player's name in the room or in the event. Else the first."""
+    bets = Bet.objects.filter(round=round_).select_related("player").order_by("seat")
+    if typed.isdecimal():
+        return bets.filter(seat=int(typed[:6])).first()
+    guests = Member.objects.filter(table=round_.table_id, name_key=name_key(typed)).values("player")
+    exact = bets.filter(Q(player__name_key=name_key(typed)) | Q(player__in=guests))
+    alike = bets.filter(player__in=Player.objects.filter(players_like(typed)))
+    return (exact.first() or alike.first()) if name_key(typed) else bets.first()
+
+
+def dispute(round_: Round, entry: Bet | None = None) -> Dispute:
+    """Of a crowd's round, it is about one `entry`."""
+    bets = [] if round_.crowd else list(round_.stakes.all())
+    transfers = Transfer.objects.filter(cause=round_.pk).select_related("wallet__player")
+    if round_.crowd:
+        transfers = transfers.filter(wallet=entry.wallet_id if entry else 0)
+    if entry:
+        round_, bets = (
+            round_.as_played_by(entry),
+            [Bet(seat=SEAT, player=entry.player, stake=entry.stake)],
+        )
     players = {bet.seat: bet.player for bet in bets}
-    spread, held = _finished(round_) if round_.finished else (_live(round_), [])
+    spread, held = _finished(round_) if round_.finished else (_live(round_, entry), [])
     places = {place.number: place for place in spread.places} if spread else {}
     seeds = {bet["seat"]: bet.get("seed", "") for bet in round_.bets if round_.finished}
     boxes = []
@@ -68,15 +95,17 @@ def dispute(round_: Round) -> Dispute:
         )
         for index, move in enumerate(round_.moves)
     ]
-    transfers = Transfer.objects.filter(cause=round_.pk).select_related("wallet__player")
     rules = [(log.label(k), log.in_words(k, v)) for k, v in (round_.rules | round_.terms).items()]
     return Dispute(spread, boxes, decisions, list(transfers.order_by("pk")), rules)
 
 
-def _live(round_: Round) -> Spread | None:
+def _live(round_: Round, entry: Bet | None) -> Spread | None:
     empty = empty_spread(str(round_.pk), round_.number, ())
     try:
-        spread = read_scene(round_.table.slug).felt.spread
+        scene = read_own(round_.table.slug, None)
+        spread = scene.felt.spread
+        if isinstance(scene, CrowdScene) and entry and entry.path in scene.shown.ways:
+            spread = felt_for(scene, Look(True, entry.path, entry.stake)).spread
     except Exception:
         # A stuck table is just when staff need the rest of the page.
         logger.exception("The felt of table %s cannot be read", round_.table_id)
@@ -88,7 +117,7 @@ def _finished(round_: Round) -> tuple[Spread | None, list[tuple[Card, ...]]]:
     """The last spread, and the cards that each decision was made on."""
     empty = empty_spread(str(round_.pk), round_.number, ())
     try:
-        games = list(states(round_.record())) if round_.dealt_at else []
+        games = list(states(round_.record())) if round_.dealt_at and round_.bets else []
     except BadRecord:
         games = []
     held = []

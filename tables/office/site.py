@@ -10,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from casino.base.resends import once
 from casino.ledger.models import Transfer
 from casino.players.models import Player
-from tables.models import Room, Round, RuleSet, Table
+from tables.models import Event, Room, Round, RuleSet, Table
 from tables.office import columns
 from tables.office.dashboard import dashboard
 from tables.office.models import Entry
+from tables.office.pages.events import EventPages
 from tables.office.pages.players import PlayerPages
 from tables.office.pages.room import RoomPages
 from tables.office.pages.rounds import RoundPages
@@ -25,6 +26,7 @@ from tables.office.roles import staff_of
 
 MENU = {
     Table: TablePages,
+    Event: EventPages,
     Round: RoundPages,
     Player: PlayerPages,
     Transfer: TransferPages,

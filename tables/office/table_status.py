@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from tables.models import Round, Seat, Table
+from tables.models import Member, Round, Seat, Table
 from tables.models.tables import OVERDUE
 from tables.office.columns import badge
 
@@ -15,7 +15,11 @@ from tables.office.columns import badge
 def with_people(tables: QuerySet[Table]) -> QuerySet[Table]:
     seats = Seat.objects.filter(table=OuterRef("pk"), player__is_bot=False)
     count = Subquery(seats.values("table").annotate(n=Count("pk")).values("n"))
-    return tables.select_related("room", "round", "rule_set").annotate(people=Coalesce(count, 0))
+    members = Member.objects.filter(table=OuterRef("pk"), leaving=False)
+    joined = Subquery(members.values("table").annotate(n=Count("pk")).values("n"))
+    return tables.select_related("room", "round", "rule_set").annotate(
+        people=Coalesce(count, joined, 0)
+    )
 
 
 def stuck_since(table: Table) -> datetime | None:

@@ -1,16 +1,13 @@
 """Putting a stake down, and taking it back before the deal."""
 
 from casino.base import rows
-from casino.base.amounts import show_chips
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
-from casino.rules.game import CHIP
 from casino.rules.record import Json
-from casino.rules.shuffle import PLAYER_SEED
 from tables.models import Bet, Seat, Table
-from tables.models.tables import Terms
 from tables.play import notices, rounds
 from tables.play.refusals import Refused
+from tables.play.stakes import check_bet
 from tables.play.state import Phase, TableState
 
 
@@ -34,9 +31,7 @@ def place_bet(
         raise Refused(refusal, done=placed == (stake, side_stake))
     if not round_.bets:
         rounds.apply_settings(state)
-    _check_stakes(state.terms, stake, side_stake)
-    if not PLAYER_SEED.fullmatch(seed):
-        raise Refused("bad_seed")
+    check_bet(state.terms, stake, side_stake, seed)
     # The countdown runs from the first person's bet; a bot's hurries no one.
     if not state.a_person_has_bet:
         state.change(round_, since=state.now)
@@ -52,20 +47,6 @@ def place_bet(
     state.change(seat, last_stake=stake, last_side_stake=side_stake, missed=0, sitting_out=False)
     notices.dismiss_at_table(state, seat)
     note_play(seat.player, state.now)
-
-
-def _check_stakes(terms: Terms, stake: int, side_stake: int) -> None:
-    assert stake % CHIP == side_stake % CHIP == 0, "the form takes whole chips"
-    if stake < terms.min_stake:
-        raise Refused("stake_too_low", limit=show_chips(terms.min_stake))
-    if stake > terms.max_stake:
-        raise Refused("stake_too_high", limit=show_chips(terms.max_stake))
-    if side_stake and not terms.side_bet:
-        raise Refused("no_side_bet")
-    if side_stake < 0:
-        raise Refused("side_bet_too_low")
-    if side_stake > stake:
-        raise Refused("side_bet_too_high", limit=show_chips(stake))
 
 
 def withdraw_bet(state: TableState, seat: Seat) -> None:

@@ -4,8 +4,8 @@ from typing import NamedTuple, assert_never
 
 from casino.players.models import Player
 from casino.rules.moves import Move
-from tables.models import Seat
-from tables.play import betting, dealer, decisions, refills, seating, talk
+from tables.models import Member, Seat
+from tables.play import betting, dealer, decisions, hosting, members, refills, seating, talk
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 from tables.play.step import step
@@ -13,6 +13,12 @@ from tables.play.step import step
 
 class Sit(NamedTuple):
     number: int | None = None
+    name: str = ""  # For an event.
+
+
+class Host(NamedTuple):
+    order: hosting.Order
+    beat: str = ""
 
 
 class Leave(NamedTuple):
@@ -71,13 +77,17 @@ class Unreadable(NamedTuple):
 
 _Playing = PlaceBet | Decide | Plan | Skip
 _Seated = _Playing | Leave | Stay | SitOut | Refill | Say | SwitchHints | Unreadable
-Command = Sit | _Seated
+Command = Sit | Host | _Seated
 
 
 def perform(slug: str, player: Player, command: Command) -> TableState:
     def change(state: TableState) -> None:
         seat = state.seat_of(player.pk)
-        if isinstance(command, Sit):
+        if isinstance(command, Host):
+            hosting.obey(state, player.pk, command.order, command.beat)
+        elif state.table.crowd:
+            _join_or_apply(state, player, command)
+        elif isinstance(command, Sit):
             seating.sit(state, player, command.number)
         elif (seat.player if seat else player).suspended:
             raise Refused("suspended")
@@ -88,7 +98,44 @@ def perform(slug: str, player: Player, command: Command) -> TableState:
             _apply(state, seat, command)
         state.change(state.table, quietly=True, used_at=state.now)
 
-    return step(slug, change, player.wallet_id)
+    return step(slug, change, player.wallet_id if isinstance(command, Sit) else 0)
+
+
+def _join_or_apply(state: TableState, player: Player, command: Sit | _Seated) -> None:
+    if player.suspended:
+        raise Refused("suspended")
+    if isinstance(command, Sit):
+        return members.join(state, player, command.name)
+    member = members.find(state, player.pk)
+    if member and member.removed:
+        raise Refused("removed")
+    if member is None or (member.leaving and not isinstance(command, Stay)):
+        raise Refused("not_seated", done=isinstance(command, Leave))
+    _apply_in_a_crowd(state, member, command)
+
+
+def _apply_in_a_crowd(state: TableState, member: Member, command: _Seated) -> None:
+    match command:
+        case Leave():
+            members.leave(state, member)
+        case Stay():
+            members.stay(state, member)
+        case SitOut():
+            members.sit_out(state, member)
+        case PlaceBet(round_id, stake, seed, side_stake):
+            members.place_bet(state, member, round_id, stake, seed, side_stake)
+        case Decide(round_id, decision, move):
+            members.choose(state, member, round_id, decision, move)
+        case Skip(round_id):
+            members.skip_pauses(state, member, round_id)
+        case Refill():
+            members.refill(state, member)
+        case SwitchHints(on):
+            members.switch_hints(state, member, on)
+        case Unreadable(refusal):
+            raise refusal
+        case _:
+            raise Refused("unknown_action")
 
 
 def _apply(state: TableState, seat: Seat, command: _Seated) -> None:  # noqa: C901  # One case each.

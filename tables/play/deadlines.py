@@ -15,6 +15,9 @@ SHORTEST_WAIT = timedelta(seconds=5)
 # How long a sign of a watcher, or of a player, holds. The hub renews it twice as often.
 WATCH_LASTS = timedelta(seconds=8)
 UNUSED_PRIVATE_TABLE = timedelta(days=1)
+UNSTARTED_EVENT = timedelta(days=7)
+# Other tables play on in between.
+BETWEEN_BATCHES = timedelta(seconds=0.02)
 RESULT_PAUSES = 4
 LAST_CARD_LANDS = timedelta(seconds=0.4)
 BOT_PAUSES = 1.5
@@ -28,6 +31,10 @@ class Countdown(NamedTuple):
 
 
 def next_deadline(state: TableState) -> datetime | None:
+    if state.table.crowd:
+        waiting = countdown(state)
+        due = [waiting.ends if waiting else None, crowd_due(state), closing_time(state)]
+        return min(filter(None, due), default=None)
     times = [bets_close(state), house_due(state), closing_time(state)]
     times += [time_up(state, seat) for seat in state.deciding]
     times += [seat_due(state, seat) for seat in state.people]
@@ -36,6 +43,8 @@ def next_deadline(state: TableState) -> datetime | None:
 
 def countdown(state: TableState) -> Countdown | None:
     """Of the last of the people who are being waited for."""
+    if state.table.crowd:
+        return _crowd_countdown(state)
     if (since := state.round.since) and (closing := bets_close(state)):
         return Countdown(closing, since)
     return max(filter(None, (turn_of(state, seat) for seat in state.deciding)), default=None)
@@ -102,6 +111,46 @@ def house_due(state: TableState) -> datetime | None:
     return max([round_.since + _bot_pause(), *waits])
 
 
+def is_held(state: TableState) -> bool:
+    """Whether an event's host is keeping it from going on."""
+    event = state.event
+    return (
+        event is not None
+        and state.table.status != Table.Status.CLOSED
+        and (event.paused or not event.started_at)
+    )
+
+
+def crowd_due(state: TableState) -> datetime | None:
+    """When a crowd's dealer does the next thing."""
+    round_, phase, event = state.round, state.phase, state.event
+    if round_.finished_at:
+        if state.table.status == Table.Status.CLOSED:
+            return None
+        lasts = phase is Phase.VOID or (event and event.played >= event.rounds)
+        pause = RESULT_PAUSES * _pause() if lasts else min(_pause(), LAST_CARD_LANDS)
+        return state.now if round_.finished_at > state.now else round_.finished_at + pause
+    if round_.since is None or phase is Phase.BETTING:
+        return None
+    if phase is Phase.DEALER:
+        paying = round_.shown == len(state.ways.dealer)
+        return round_.since + (BETWEEN_BATCHES if paying else _pause())
+    return round_.since + _pause() if state.least_missed is None and not is_held(state) else None
+
+
+def _crowd_countdown(state: TableState) -> Countdown | None:
+    since, terms, phase = state.round.since, state.terms, state.phase
+    if since is None or is_held(state):
+        return None
+    if phase is Phase.BETTING:
+        wait = timedelta(seconds=terms.betting_seconds)
+        return Countdown(
+            since + (wait if state.least_missed == 0 else min(wait, SHORTEST_WAIT)), since
+        )
+    beat = timedelta(seconds=terms.decision_seconds)
+    return Countdown(since + beat, since) if phase in (Phase.INSURANCE, Phase.HANDS) else None
+
+
 def seat_due(state: TableState, seat: Seat) -> datetime | None:
     if state.stake_of(seat) or state.status == Table.Status.PAUSED:
         return None
@@ -110,6 +159,8 @@ def seat_due(state: TableState, seat: Seat) -> datetime | None:
 
 def closing_time(state: TableState) -> datetime | None:
     table = state.table
+    if state.event and table.status != Table.Status.CLOSED and not table.room.paused:
+        return table.used_at + (UNUSED_PRIVATE_TABLE if state.event.started_at else UNSTARTED_EVENT)
     if table.private and state.status == Table.Status.OPEN:
         return table.used_at + UNUSED_PRIVATE_TABLE
     return None

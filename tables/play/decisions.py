@@ -1,7 +1,6 @@
 """A seat's moves: made now, chosen ahead, or made by the table."""
 
 from casino.coach.store import coach_for
-from casino.ledger.models import Transfer
 from casino.players.models import Player
 from casino.rules.game import Stage
 from casino.rules.moves import HAND_MOVES, IllegalMove, Move, Refusal
@@ -9,13 +8,8 @@ from casino.rules.record import Json
 from tables.models import Round, Seat
 from tables.play import rounds
 from tables.play.refusals import Refused
+from tables.play.stakes import FURTHER_STAKES
 from tables.play.state import Phase, TableState
-
-FURTHER_STAKES = {
-    Move.DOUBLE: Transfer.Kind.DOUBLE,
-    Move.SPLIT: Transfer.Kind.SPLIT,
-    Move.INSURE: Transfer.Kind.INSURANCE,
-}
 
 
 def decide(state: TableState, seat: Seat, round_id: str, decision: int | None, move: Move) -> None:

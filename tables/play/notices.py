@@ -1,6 +1,6 @@
 """What the room has done to a player, kept with them until they have seen it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from casino.base import rows
 from casino.base.amounts import show_chips
 from casino.ledger.models import Wallet
 from casino.players.models import Player
-from tables.models import Seat
+from tables.models import Member, Seat
 from tables.play.state import TableState
 
 MOST_KEPT = 5
@@ -28,6 +28,7 @@ _WORDS = {
     "paused": _("%(table)s: play was paused before the deal, so your stake came back."),
     "void": _("%(table)s: staff voided your round, and all that you staked came back."),
     "out_of_cards": _("%(table)s: a seat ran out of cards, so all that you staked came back."),
+    "unaffordable": _("%(table)s: your chips no longer covered your choice, so it was not played."),
     "restored": _("%(table)s: the room was restored from a backup, so your stakes came back."),
     "adjusted": _("Staff adjusted your balance by %(amount)s chips."),
     "renamed": _("Staff changed your name."),
@@ -79,11 +80,18 @@ def tell_seat(state: TableState, seat: Seat, cause: str) -> None:
         state.changed = True
 
 
+def tell_all(state: TableState, player_ids: Collection[int], cause: str) -> None:
+    """Members of a crowd. The caller holds their own wallets' locks."""
+    table = state.table
+    for player in Player.objects.filter(pk__in=player_ids):
+        _tell(player, state.now, cause, table.slug, table.name)
+
+
 def dismiss(player: Player, until: int) -> None:
     _store(player, [each for each in notices_of(player) if each.at > until])
 
 
-def dismiss_at_table(state: TableState, seat: Seat) -> None:
+def dismiss_at_table(state: TableState, seat: Seat | Member) -> None:
     """One who sits down or bets again has had the table's page before them."""
     kept = [each for each in notices_of(seat.player) if each.slug != state.table.slug]
     if len(kept) < len(seat.player.notices):

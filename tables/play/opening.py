@@ -37,4 +37,5 @@ def open_room() -> bool:
     redoubling, _ = RuleSet.objects.get_or_create(name=REDOUBLING, defaults=three_doubles)
     open_table(slug="rapido", name="Rápido", rule_set=house, at_once=True, side_bet=True)
     open_table(slug="reno", name="Reno", rule_set=redoubling, at_once=True, side_bet=True)
+    open_table(slug="gran-via", name="Gran Vía", rule_set=house, crowd=True, decision_seconds=12)
     return True

@@ -1,26 +1,27 @@
 """Fresh chips for a player who has run out."""
 
-from django.db.models import Min
+from django.db.models import Min, Q
 
 from casino.ledger.models import Transfer, Wallet
 from casino.ledger.transfers import STARTING_CHIPS
-from tables.models import Bet, Seat, Table
+from tables.models import Bet, Member, Seat, Table
 from tables.play.refusals import Refused
 from tables.play.state import TableState
 
 
-def refill_refusal(seat: Seat) -> str | None:
+def refill_refusal(seat: Seat | Member) -> str | None:
     public = Table.objects.public()
     lowest = public.aggregate(lowest=Min("min_stake"))["lowest"] or STARTING_CHIPS
     if seat.wallet.balance >= min(lowest, STARTING_CHIPS):
         return "no_refill"
     # Found through the player's seats, so that a long history costs nothing.
     rounds = seat.player.seats.values("table__round")
-    in_play = Bet.objects.filter(round__in=rounds, wallet=seat.wallet, finished_at=None)
+    theirs = Q(round__in=rounds) | Q(pk__in=seat.player.memberships.values("bet"))
+    in_play = Bet.objects.filter(theirs, wallet=seat.wallet, finished_at=None)
     return "chips_in_play" if in_play.exists() else None
 
 
-def refill(state: TableState, seat: Seat) -> None:
+def refill(state: TableState, seat: Seat | Member) -> None:
     if refusal := refill_refusal(seat):
         raise Refused(refusal)
     top_up(state, seat.wallet, STARTING_CHIPS)

@@ -2,25 +2,24 @@
 
 import secrets
 from collections.abc import Iterator
-from fractions import Fraction
 
 from django.db.models import Sum
 
 from casino.base import rows
 from casino.ledger.models import Transfer
 from casino.players.visits import note_play
-from casino.rules.cards import total_of
-from casino.rules.payouts import BONUS_PAYS, is_blackjack
+from casino.rules.cards import Card, total_of
+from casino.rules.payouts import is_blackjack
 from casino.rules.record import Json, format_for, result_of
 from casino.rules.shuffle import SERVER_SEED_BYTES, commitment_of
 from tables.grading.models import Ungraded
 from tables.models import Bet, LiveSeed, Round
 from tables.models.tables import LastResult
-from tables.play import notices
+from tables.play import entries, notices
 from tables.play.refusals import Refused
+from tables.play.stakes import highest_bonus, is_headline
 from tables.play.state import TableState
 
-HEADLINE_ODDS = Fraction(2)
 LAST_RESULTS = 6
 _BETS = rows.Select(
     [Bet], "FROM tables_bet WHERE tables_bet.round_id = %s ORDER BY tables_bet.seat"
@@ -33,16 +32,19 @@ def open_next(state: TableState) -> None:
     round_ = Round(
         table=table,
         number=last.number + 1 if last else 1,
-        format=format_for(rules, table.at_once, []),
+        format=format_for(rules, table.terms.at_once, []),
         rules=rules,
         terms=table.terms._asdict(),
         commitment=commitment_of(seed),
         opened_at=state.now,
+        crowd={"seeds": [], "beats": [], "ways": {}, "event": table.private}
+        if table.crowd
+        else None,
     )
     rows.insert(round_)
     rows.insert(LiveSeed(round_id=round_.pk, seed=seed))
     state.change(table, round=round_)
-    state.forget("round", "rules", "terms", "games")
+    state.forget("round", "rules", "terms", "games", "ways")
     state.server_seed, state.last_round = seed, last
 
 
@@ -75,7 +77,7 @@ def settle(state: TableState) -> None:
         staked, side_bet = game.staked(bet.seat), game.side_bet(bet.seat)
         if staked + net:
             state.move_chips(bet.wallet, staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout")
-        bonus = max((p.bonus for p in payouts if p.bonus), key=BONUS_PAYS.__getitem__, default=None)
+        bonus = highest_bonus(payouts)
         ranked = not (state.table.private or bet.player.is_bot)
         state.change(
             bet,
@@ -85,14 +87,28 @@ def settle(state: TableState) -> None:
             finished_at=state.now,
             bonus=bonus or "",
             ranked=ranked,
-            headline=ranked and bonus is not None and BONUS_PAYS[bonus] >= HEADLINE_ODDS,
+            headline=ranked and is_headline(bonus),
         )
         note_play(bet.player, state.now, net, ranked)
     state.change(state.round, result=result_of(game))
-    _note_result(state, sum(each.net for each in settlements.values()))
+    _note_result(state, game.dealer, sum(each.net for each in settlements.values()))
     _finish(state, Round.Status.SETTLED)
     if state.a_person_has_bet:
         rows.insert(Ungraded(round_id=state.round.pk))
+
+
+def settle_some(state: TableState) -> None:
+    """A crowd is paid in batches, each in a step of its own. The last finishes the round."""
+    state.change(state.round, quietly=True, since=state.now)
+    if not entries.pay_some(state):
+        return
+    dealer = state.ways.dealer
+    _note_result(state, dealer, entries.note_sums(state))
+    state.change(state.round, result={"dealer": list(dealer), "seats": []})
+    _finish(state, Round.Status.SETTLED)
+    rows.insert(Ungraded(round_id=state.round.pk))
+    if event := state.event:
+        state.change(event, played=event.played + 1)
 
 
 def void(state: TableState, *, even_if_decided: bool = False, notice: str | None = "void") -> None:
@@ -105,6 +121,8 @@ def void(state: TableState, *, even_if_decided: bool = False, notice: str | None
         raise Refused("already_finished")
     if state.round.shown > 1 and not even_if_decided:
         raise Refused("hole_card_shown")
+    if state.table.crowd:
+        return _void_for_a_crowd(state, notice)
     # From the ledger, not the game: a round may be voided because its game cannot be built.
     transfers = Transfer.objects.filter(cause=state.round.pk)
     moved = dict(transfers.values_list("wallet_id").annotate(Sum("amount")))
@@ -117,8 +135,19 @@ def void(state: TableState, *, even_if_decided: bool = False, notice: str | None
     _finish(state, Round.Status.VOID)
 
 
-def _note_result(state: TableState, net: int) -> None:
-    round_, dealer = state.round, state.game.dealer
+def _void_for_a_crowd(state: TableState, notice: str | None) -> None:
+    if entries.of(state).exclude(finished_at=None).exists():
+        # Some are paid already, so the rest must be.
+        while not state.round.finished:
+            settle_some(state)
+        return
+    entries.refund_all(state, notice, withdraw=not state.round.dealt_at)
+    entries.note_sums(state)
+    _finish(state, Round.Status.VOID)
+
+
+def _note_result(state: TableState, dealer: tuple[Card, ...], net: int) -> None:
+    round_ = state.round
     result = LastResult(
         str(round_.pk), round_.number, total_of(dealer).points, is_blackjack(dealer), net
     )

@@ -35,7 +35,7 @@ def sit(state: TableState, player: Player, number: int | None = None) -> None:
 def seat_for(state: TableState, number: int | None) -> int:
     """The seat that a newcomer would get. It changes nothing, so it needs no lock."""
     if state.table.status == Table.Status.CLOSED:
-        raise Refused("table_closed")
+        raise Refused("event_over" if state.table.is_event else "table_closed")
     if not state.free_seats:
         raise Refused("table_full")
     if number is None:

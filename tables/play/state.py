@@ -12,13 +12,15 @@ from casino.base import rows
 from casino.ledger.models import Transfer, Wallet
 from casino.ledger.transfers import NotEnoughChips, transfer
 from casino.players.models import Player
+from casino.rules.cards import DECK, Card
 from casino.rules.game import Bet, Game, Stage, deal
 from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import ShuffledShoe, message_of
-from tables.models import LiveSeed, Room, Round, RuleSet, Seat, Table
+from tables.models import Event, LiveSeed, Room, Round, RuleSet, Seat, Table
 from tables.models.tables import Terms
 from tables.play.refusals import Refused
+from tables.play.ways import Ways, ways_of
 
 
 class Phase(StrEnum):
@@ -47,6 +49,8 @@ _ROUND = rows.Select(
     [Round], "FROM tables_round WHERE tables_round.table_id = %s AND tables_round.number = %s"
 )
 _RULE_SET = rows.Select([RuleSet], "FROM tables_ruleset WHERE tables_ruleset.id = %s")
+_EVENT = rows.Select([Event], "FROM tables_event WHERE tables_event.table_id = %s")
+_AWAITED = "SELECT MIN(m.missed) FROM tables_member m WHERE m.awaited = TRUE AND m.table_id IN"
 _PHASES = {
     Stage.INSURANCE: Phase.INSURANCE,
     Stage.HANDS: Phase.HANDS,
@@ -59,6 +63,20 @@ def rules_of(*options: tuple[str, object]) -> Rules:
     return Rules.from_dict(dict(options))
 
 
+def ways_in(round_: Round, server_seed: bytes) -> Ways:
+    """Of a crowd's round that has been dealt."""
+    crowd, rules = round_.crowd or {}, rules_of(*round_.rules.items())
+    shoe = _whole_shoe(server_seed, message_of(enumerate(crowd["seeds"], 1)), rules.decks)
+    return ways_of(rules, shoe, tuple(crowd["ways"].items()), len(crowd["beats"]))
+
+
+@lru_cache(maxsize=256)
+def _whole_shoe(server_seed: bytes, message: str, decks: int) -> tuple[Card, ...]:
+    """Whole, because threads share it, and a shoe that deals as it is asked changes itself."""
+    shoe = ShuffledShoe(server_seed, message, decks)
+    return tuple(shoe[place] for place in range(decks * len(DECK)))
+
+
 class TableState:
     def __init__(self, table: Table, seats: list[Seat], server_seed: bytes) -> None:
         self.table = table
@@ -66,6 +84,9 @@ class TableState:
         self.seats = {seat.number: seat for seat in seats}
         self.now: datetime = timezone.now()
         self.changed = False
+        # A crowd is told at once only of a change to its round, table or event.
+        self.urgent = False
+        self.holds_a_wallet = False  # One member's, so that it must lock no others.
         # Those who got up in this step still need to see their balance.
         self.departed: list[Seat] = []
         self._unsaved: dict[models.Model, set[str]] = {}
@@ -78,7 +99,7 @@ class TableState:
         table, room, round_, live_seed = found[0]
         rows.attach(table, room=room, round=round_)
         seats = []
-        for seat, player, wallet in _SEATS(table.pk):
+        for seat, player, wallet in () if table.crowd else _SEATS(table.pk):
             rows.attach(seat, player=player, wallet=wallet)
             seats.append(seat)
         return cls(table, seats, bytes(live_seed.seed) if live_seed else b"")
@@ -114,6 +135,20 @@ class TableState:
         return self.games[-1]
 
     @cached_property
+    def ways(self) -> Ways:
+        return ways_in(self.round, self.server_seed or bytes.fromhex(self.round.server_seed))
+
+    @cached_property
+    def event(self) -> Event | None:
+        return _EVENT(self.table.pk)[0][0] if self.table.is_event else None
+
+    @cached_property
+    def least_missed(self) -> int | None:
+        """Among the members who are awaited. None if no one is."""
+        [(missed,)] = rows.among(_AWAITED, [self.table.pk])
+        return cast(int | None, missed)
+
+    @cached_property
     def next_rules(self) -> Rules:
         """As staff have them now. A round keeps those that its first bet was made under."""
         [[rule_set]] = _RULE_SET(self.table.rule_set_id)
@@ -127,10 +162,16 @@ class TableState:
     def phase(self) -> Phase:
         status = self.round.status
         if status == Round.Status.PLAYING:
-            return _PHASES[self.game.stage]
+            return _PHASES[self.ways.stage if self.table.crowd else self.game.stage]
         if status == Round.Status.BETTING:
             return Phase.BETTING
         return Phase.RESULT if status == Round.Status.SETTLED else Phase.VOID
+
+    @property
+    def moment(self) -> str:
+        """Names what a crowd table is waiting for. It changes with the deal and with each beat."""
+        beats = len((self.round.crowd or {})["beats"])
+        return f"{self.round.number}.{self.round.status}.{beats}"
 
     @property
     def status(self) -> str:
@@ -146,7 +187,8 @@ class TableState:
     @property
     def deciding(self) -> list[Seat]:
         """The seats that a round in play is waiting for."""
-        waiting = self.game.waiting if self.round.status == Round.Status.PLAYING else ()
+        playing = self.round.status == Round.Status.PLAYING and not self.table.crowd
+        waiting = self.game.waiting if playing else ()
         return [self.seats[number] for number in waiting if number in self.seats]
 
     @property
@@ -189,7 +231,12 @@ class TableState:
             if getattr(row, name) != value:
                 setattr(row, name, value)
                 self._unsaved.setdefault(row, set()).add(name)
-                self.changed = self.changed or not quietly
+                if not quietly:
+                    self.changed = self.urgent = True
+
+    def note_crowd(self, **values: Any) -> None:
+        self.change(self.round, crowd=(self.round.crowd or {}) | values)
+        self.forget("ways")
 
     def forget(self, *names: str) -> None:
         """Drop derived values whose source has changed."""

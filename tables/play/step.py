@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import connection, transaction
 
-from tables.play import deadlines, dealer, rounds, timers
+from tables.play import crowd_dealer, deadlines, dealer, rounds, timers
 from tables.play.state import TableState
 
 # In id order, so that two tables with the same players cannot deadlock.
@@ -34,12 +34,12 @@ def step(slug: str, change: Change | None = None, wallet_id: int = 0) -> TableSt
         if change:
             change(state)
             timers.allow_for_a_pause(state)  # The change may have begun one, or ended it.
-        dealer.carry_on(state)
         table = state.table
+        (crowd_dealer if table.crowd else dealer).carry_on(state)
         state.change(table, quietly=True, deadline=deadlines.next_deadline(state))
         state.change(table, quietly=True, failing_since=None)
         if state.changed:
-            state.change(table, version=table.version + 1)
+            state.change(table, quietly=True, version=table.version + 1)
         state.save()
     return state
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db.models import Model
 
 from tables.models import Table
-from tables.play import deadlines, dealer, seating
+from tables.play import crowd_dealer, deadlines, dealer, seating
 from tables.play.state import TableState
 
 
@@ -26,6 +26,8 @@ def run_out(state: TableState, awake_since: datetime, waiting_since: datetime | 
     since = state.round.since
     if since and since < awake_since and deadlines.countdown(state):
         state.change(state.round, since=state.now)
+    if state.table.crowd and (countdown := deadlines.countdown(state)) and is_over(countdown.ends):
+        crowd_dealer.stop_waiting(state)
     for seat in state.deciding:
         if is_over(deadlines.time_up(state, seat)):
             state.change(seat, away=True)

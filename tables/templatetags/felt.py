@@ -36,6 +36,16 @@ DENOMINATIONS = (1, 5, 10, 25, 50, *(n * 10**power for power in range(2, 13) for
 _COLOURS = 9
 _TALLEST_STACK = 5
 _TRAY, _TRAY_BESIDE_A_SIDE_BET = 6, 4
+NOTES = {
+    "removed": gettext_lazy("The host has removed you from this event."),
+    "over": gettext_lazy("This event is over."),
+    "locked": gettext_lazy("The host has locked this event, so no one else can join."),
+    "not_started": gettext_lazy("You are in. The host will start soon."),
+    "chosen": gettext_lazy("Chosen: %(move)s. You can still change it."),
+    "ahead": gettext_lazy("Your split has put you a card ahead, so you wait one beat."),
+    "sitting_out": gettext_lazy("You are sitting out, so no one waits for you. Bet to play on."),
+    "out_of_chips": gettext_lazy("You are out of chips, but your decisions still count."),
+}
 _REMARKS = {
     Remark.WELL_PLAYED: gettext_lazy("Well played"),
     Remark.CLOSE_CALL: gettext_lazy("Close call"),
@@ -76,6 +86,12 @@ def move_name(move: Move, rescue: int = 0) -> str:
 @register.filter
 def short_move_name(move: Move, doubled: bool) -> str:
     return words.move_name(move, doubled and move is Move.SURRENDER)
+
+
+@register.filter
+def note(controls: Controls) -> str:
+    chosen = words.move_name(controls.chosen, bool(controls.rescue)) if controls.chosen else ""
+    return NOTES[controls.note] % {"move": chosen}
 
 
 @register.filter
@@ -125,7 +141,7 @@ def move_button(move: Move, controls: Controls) -> SafeString:
     """A move keeps its button, whether it is open, closed, or being chosen ahead."""
     hint = next((hint for hint in controls.hints if hint.move is move), None)
     if move in controls.moves:
-        state = f'name="intent" value="{move}"'
+        state = f'name="intent" value="{move}"' + ' aria-pressed="true"' * (move is controls.chosen)
     elif move is controls.planned:
         state = 'name="plan" value="none" aria-pressed="true"'
     elif move in controls.plans:

@@ -191,6 +191,7 @@ def _delete(request: HttpRequest, form: Form) -> HttpResponse:
     player = _signed_in(request)
     accounts.erase(player)
     changes.leave_all(player.pk)
+    player.memberships.update(name="", name_key="")  # Events now show the account's number.
     response = sign_out(request)
     messages.success(request, _("Your account is deleted."))
     return response

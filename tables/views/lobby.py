@@ -71,6 +71,10 @@ def _seat_somewhere(request: HttpRequest, leaving: str) -> str:
         raise Refused("table_paused")
     seats = player.seats.filter(leaving=False) if player else Seat.objects.none()
     seated = set(seats.values_list("table__slug", flat=True))
+    if player:
+        seated |= set(
+            player.memberships.filter(leaving=False).values_list("table__slug", flat=True)
+        )
     if player and leaving in seated:
         publish(commands.perform(leaving, player, commands.Leave()))
     # With too little for any table, the cheapest is where to be refilled.

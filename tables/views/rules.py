@@ -37,6 +37,7 @@ class OwnTable(NamedTuple):
     private: bool
     solo: bool
     rule_set_id: int
+    crowd: bool
 
 
 class Lesson(NamedTuple):
@@ -70,7 +71,7 @@ def table_rules(request: HttpRequest, slug: str) -> HttpResponse:
     if table.round:
         # The round's copy, so that the page agrees with the felt while a change waits its turn.
         taught, terms = Rules.from_dict(table.round.rules), Terms(**table.round.terms)
-    own = OwnTable(table.slug, table.private, table.solo, table.rule_set_id)
+    own = OwnTable(table.slug, table.private, table.solo, table.rule_set_id, table.crowd)
     return _rules_page(request, Lesson(table.public_title, taught, edge_of(taught), terms, own))
 
 

@@ -1,6 +1,8 @@
 """The table's page, and the one address that takes every action at it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,6 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from casino.players.models import Player
 from tables.felt.coaching import with_values
+from tables.felt.crowd_frames import CrowdFrames
+from tables.felt.crowd_scene import CrowdScene
+from tables.felt.crowd_viewers import controls_for, look_of
 from tables.felt.frames import (
     Frames,
     now_ms,
@@ -22,11 +27,12 @@ from tables.felt.frames import (
     token_input,
     with_token,
 )
-from tables.felt.from_table import purse_of, read_scene
+from tables.felt.from_table import purse_of
+from tables.felt.reading import read_own
 from tables.felt.scene import Purse, Scene
 from tables.history.visit import Visit, visit_of
 from tables.live.counts import watchers
-from tables.live.hub import publish
+from tables.live.hub import publish, scene_for_a_page
 from tables.models import Table
 from tables.play import commands, seating
 from tables.play.refusals import Refused
@@ -42,22 +48,37 @@ _LEFT = "left_table"
 @never_cache
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Table, slug=slug)
-    scene, viewer = read_scene(slug), request.user.pk
-    if viewer in scene.controls and scene.controls[viewer].away:
+    if row.is_event:
+        return redirect(row.event)
+    return render(request, "tables/table.html", page_of(request, row))
+
+
+def page_of(request: HttpRequest, row: Table) -> dict[str, Any]:
+    """The context of a table's page."""
+    slug, viewer, values = row.slug, request.user.pk, request.GET.get("values") == "on"
+    scene = scene_for_a_page(slug, viewer)
+    if isinstance(scene, Scene) and viewer in scene.controls and scene.controls[viewer].away:
         scene = publish(step(slug, lambda state: seating.come_back(state, viewer)))
-    felt, controls, now = scene.felt, scene.controls.get(viewer or 0, scene.watching), now_ms()
-    values = request.GET.get("values") == "on"
-    shown = with_values(felt, scene.choices) if values and not controls.seat else felt
-    mine = (place.deadline for place in felt.spread.places if place.number == controls.seat)
-    deadline = next(mine, 0) or felt.deadline
-    row.name, told = row.title, list(messages.get_messages(request))
-    context = {
+    felt, now, deadline = scene.felt, now_ms(), scene.felt.deadline
+    if isinstance(scene, Scene):
+        controls = scene.controls.get(viewer or 0, scene.watching)
+        shown = with_values(felt, scene.choices) if values and not controls.seat else felt
+        mine = (place.deadline for place in felt.spread.places if place.number == controls.seat)
+        deadline = next(mine, 0) or deadline
+        parts: Mapping[str, str] = {
+            "felt": render_felt(shown),
+            "controls": render_controls(controls),
+            "purse": render_purse(_purse(request, scene)),
+        }
+    else:
+        controls = controls_for(scene, look_of(scene, scene.members.get(viewer or 0)))
+        parts = CrowdFrames(scene).parts(get_language(), viewer, _purse(request, scene), values)
+    row.name, told, token = row.title, list(messages.get_messages(request)), get_token(request)
+    return {
         "table": row,
         "felt": felt,
         "controls": controls,
-        "felt_html": render_felt(shown),
-        "controls_html": with_token(render_controls(controls), get_token(request)),
-        "purse_html": render_purse(_purse(request, scene)),
+        **{f"{name}_html": with_token(html, token) for name, html in parts.items()},
         "viewer": viewer or "",
         "now": now,
         "deadline": deadline,
@@ -70,7 +91,6 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "share_url": request.build_absolute_uri(request.path) if row.private else "",
         "phrases": PHRASES,
     }
-    return render(request, "tables/table.html", context)
 
 
 def _farewell(request: HttpRequest, slug: str) -> Visit | None:
@@ -87,7 +107,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             scene, refused = _perform(request, slug), None
         except Refused as error:
-            scene, refused = read_scene(slug), error
+            scene, refused = read_own(slug, request.user.pk), error
     except Table.DoesNotExist:
         raise Http404 from None
     if _is_scripted(request):
@@ -105,9 +125,12 @@ def _is_scripted(request: HttpRequest) -> bool:
     return request.headers.get("HX-Request") == "true"
 
 
-def _partial(request: HttpRequest, scene: Scene, refused: Refused | None) -> HttpResponse:
+def _partial(
+    request: HttpRequest, scene: Scene | CrowdScene, refused: Refused | None
+) -> HttpResponse:
     token = token_input(_token(request))
-    frame = Frames(scene).frame(get_language(), request.user.pk, _purse(request, scene), token)
+    frames = Frames(scene) if isinstance(scene, Scene) else CrowdFrames(scene)
+    frame = frames.frame(get_language(), request.user.pk, _purse(request, scene), token)
     code = refused.code if refused else ""
     words = refused.message if refused and not refused.done else ""
     return HttpResponse(
@@ -122,26 +145,28 @@ def _token(request: HttpRequest) -> str:
     return posted if posted.isalnum() and not rotated else get_token(request)
 
 
-def _perform(request: HttpRequest, slug: str) -> Scene:
+def _perform(request: HttpRequest, slug: str) -> Scene | CrowdScene:
     command = command_of(request.POST)
     if isinstance(command, commands.Sit):
         refuse_if_no_seat(request, slug, command.number)
     elif not request.user.is_authenticated:
-        raise Refused("not_seated")
+        raise Refused("not_host" if isinstance(command, commands.Host) else "not_seated")
     with as_player(request) as player:
         state = commands.perform(slug, player, command)
     if isinstance(command, commands.Leave) and not _is_scripted(request):
         request.session[_LEFT] = slug
-    if isinstance(command, commands.SwitchHints):
+    if isinstance(command, commands.SwitchHints) and not state.table.crowd:
         others = player.seats.exclude(table__slug=slug).values_list("table__slug", flat=True)
         for other in list(others):
             with suppress(Refused):  # They have just got up there.
                 publish(commands.perform(other, player, command))
-    return publish(state)
+    return publish(state, player.pk)
 
 
-def _purse(request: HttpRequest, scene: Scene) -> Purse | None:
+def _purse(request: HttpRequest, scene: Scene | CrowdScene) -> Purse | None:
     player = request.user
     if not isinstance(player, Player):
         return None
+    if isinstance(scene, CrowdScene):
+        return None if player.pk in scene.members else purse_of(player)
     return scene.purses.get(player.pk) or purse_of(player)

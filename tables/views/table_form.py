@@ -8,10 +8,12 @@ from django.utils.translation import gettext
 from casino.base.amounts import ChipsField
 from casino.rules.moves import Move
 from tables.play import commands
+from tables.play.hosting import Order
 from tables.play.refusals import Refused
 
 _BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back", "sit_out", "skip")
 _MOVES = {move.value: move for move in Move}
+_ORDERS = {order.value: order for order in Order}
 
 
 def command_of(posted: Mapping[str, object]) -> commands.Command:
@@ -21,6 +23,10 @@ def command_of(posted: Mapping[str, object]) -> commands.Command:
     if action in _MOVES:
         decision = _small_number(form.get("decision", ""))
         return commands.Decide(form.get("round", ""), decision, _MOVES[action])
+    if action in _ORDERS:
+        return commands.Host(_ORDERS[action], form.get("beat", ""))
+    if action == "sit":
+        return _sit(form, str(posted.get("name", "")))
     if action not in _READERS:
         raise Refused("unknown_action")
     return _READERS[action](form)
@@ -30,11 +36,11 @@ def _small_number(typed: str) -> int | None:
     return int(typed) if typed.isdecimal() and len(typed) < 4 else None
 
 
-def _sit(form: dict[str, str]) -> commands.Command:
+def _sit(form: dict[str, str], name: str) -> commands.Command:
     number = _small_number(form.get("seat", ""))
     if form.get("seat") and number is None:
         raise Refused("no_such_seat")
-    return commands.Sit(number)
+    return commands.Sit(number, name)
 
 
 def _bet(form: dict[str, str]) -> commands.Command:
@@ -58,7 +64,6 @@ def _plan(form: dict[str, str]) -> commands.Command:
 
 
 _READERS: dict[str, Callable[[dict[str, str]], commands.Command]] = {
-    "sit": _sit,
     "bet": _bet,
     "plan": _plan,
     "leave": lambda form: commands.Leave(),

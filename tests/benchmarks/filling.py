@@ -22,7 +22,7 @@ from casino.rules.shuffle import ShuffledShoe, commitment_of, message_of
 from tables.grading.marking import mark, store
 from tables.models import Bet, Round, RuleSet, Table
 from tables.play.opening import open_room
-from tables.play.rounds import HEADLINE_ODDS
+from tables.play.stakes import HEADLINE_ODDS
 from tables.play.step import step
 
 BATCH = 2000

@@ -37,8 +37,9 @@ export function startReplay(replay, frames) {
 
   /** The step goes wherever the page's address does: the bar, the link to share, the language form. */
   function keepAddress() {
-    const path = location.pathname + (step < frames.length ? `?step=${step}` : "");
-    $("share").value = location.origin + path;
+    const query = step < frames.length ? `?step=${step}` : "";
+    const path = location.pathname + query;
+    $("share").value = location.origin + new URL($("share").defaultValue).pathname + query;
     document.querySelector('.languages [name="next"]').value = path;
     // Safari throws if the address changes as often as a dragged slider would change it.
     clearTimeout(addressTimer);

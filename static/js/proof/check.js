@@ -16,7 +16,11 @@ export async function check(seen, record) {
 async function judge(seen, record) {
   const { commitment, server_seed: serverSeed } = record.shuffle;
   const bets = [...record.bets].sort((a, b) => a.seat - b.seat);
-  const seeded = bets.some(({ seat, seed }) => seat === seen.seat && seen.sent.includes(seed));
+  // A crowd's shoe takes the seeds of its first bets, as if they were seats 1 to 7.
+  const shared = record.shuffle.seeds?.map((seed, at) => ({ seat: at + 1, seed }));
+  const seeded =
+    shared?.some(({ seed }) => seen.sent.includes(seed)) ??
+    bets.some(({ seat, seed }) => seat === seen.seat && seen.sent.includes(seed));
   const faults = [];
   if (seen.commitments.some((each) => each !== commitment)) faults.push("commitment");
   if ((await commitmentOf(serverSeed)) !== seen.commitments[0]) faults.push("server-seed");
@@ -25,9 +29,10 @@ async function judge(seen, record) {
   if (seen.accepted && myBet?.seed !== seen.accepted && (bets.length || !record.void)) {
     faults.push("my-seed");
   }
+  if (seen.accepted && record.entry <= shared?.length && !seeded) faults.push("my-seed");
   if (bets.length && record.rules.decks !== seen.decks) faults.push("decks");
 
-  const shoe = await shuffle(serverSeed, bets, seen.decks);
+  const shoe = await shuffle(serverSeed, shared ?? bets, seen.decks);
   const dealt = bets.length ? deal(shoe, bets, record.moves, record.rules, record.dealing) : { seats: new Map() };
   const difference = firstDifference(seen.hands, dealt.seats);
   if (difference) faults.push("cards");

@@ -20,7 +20,7 @@ async function* wordsOf(serverSeed, message) {
   }
 }
 
-/** The whole shoe, in dealing order. `bets` are in seat order. */
+/** The whole shoe, in dealing order. `bets` are those whose seeds it takes, in seat order. */
 export async function shuffle(serverSeed, bets, decks) {
   const message = bets.map(({ seat, seed }) => `${seat}:${seed ?? ""}`).join("|");
   const words = wordsOf(serverSeed, message);

@@ -6,6 +6,7 @@ import { onDismiss, recordAddress, showVerdict, showWarning } from "./verdict.js
 
 const KEY = `proof ${location.pathname}`;
 const RETRIES = [500, 2000, 6000];
+const MS_FOR_EACH_ENTRY = 15;
 const memory = recall();
 const checking = new Set();
 
@@ -46,6 +47,8 @@ function noteRound(felt, controls) {
     hands: {},
   });
   addOnce(seen.commitments, commitment);
+  const { entry, entries } = document.getElementById("entry")?.dataset ?? {};
+  Object.assign(seen, { entry: entry || (phase !== "betting" && seen.entry), entries });
   if (phase === "betting" && !("staked" in controls.dataset)) {
     // Leaving before the deal takes the bet back, and its seed with it.
     if (Number(version) > seen.acceptedAt) delete seen.accepted;
@@ -59,9 +62,11 @@ function noteCards(felt) {
   const { spread, places } = readFelt(felt);
   const seen = Object.values(memory.rounds).findLast(({ number }) => number === spread);
   if (!seen) return;
-  for (const { seat, hands } of places.filter((place) => place.hands.length)) {
+  for (const { node, seat, hands } of places.filter((place) => place.hands.length)) {
     const faces = hands.map(({ cards }) => cards.map((c) => c.face).filter((f) => f !== "back"));
-    addOnce((seen.hands[seat] ??= []), written(faces));
+    // A watcher of a crowd may be shown any entry's hand, but all began with the same two cards.
+    const shared = node.classList.contains("shared");
+    if (!shared || faces.length === 1) addOnce((seen.hands[seat] ??= []), written(shared ? [faces[0].slice(0, 2)] : faces));
   }
 }
 
@@ -80,11 +85,13 @@ export function observe(whenAnswered) {
   }
 }
 
-async function fetchRecord(id) {
-  for (const wait of [0, ...RETRIES]) {
+async function fetchRecord(id, { entry, entries = 0 }) {
+  const address = recordAddress(id) + (entry ? `?entry=${entry}` : "");
+  // A crowd's checks are spread out, so that they leave room for its bets.
+  for (const wait of [Math.random() * entries * MS_FOR_EACH_ENTRY, ...RETRIES]) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     try {
-      const response = await fetch(recordAddress(id), { signal: AbortSignal.timeout(10_000) });
+      const response = await fetch(address, { signal: AbortSignal.timeout(10_000) });
       if (response.ok) return await response.json();
     } catch {} // The next try may find the network back.
   }
@@ -92,7 +99,7 @@ async function fetchRecord(id) {
 
 async function verdictOn(id, seen) {
   if (!crypto.subtle) return { state: "unable", lines: ["no-crypto"] };
-  const record = await fetchRecord(id);
+  const record = await fetchRecord(id, seen);
   return record === undefined ? { state: "unable", lines: ["no-record"] } : check(seen, record);
 }
 

@@ -22,11 +22,12 @@ function close(event) {
 
 /** Call after each frame: a hand in play keeps its seat until the round is over. */
 export function noteSeat() {
+  if (!sheet) return; // An event has results of its own.
   const was = seated;
   seated = Boolean(mySeat());
   if (seated) sheet.hidden = true;
   else if (was) show();
 }
 
-$("close-farewell").addEventListener("click", close);
-document.addEventListener("keydown", (event) => event.key === "Escape" && !sheet.hidden && close(event));
+$("close-farewell")?.addEventListener("click", close);
+document.addEventListener("keydown", (event) => event.key === "Escape" && sheet?.hidden === false && close(event));

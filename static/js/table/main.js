@@ -7,7 +7,7 @@ import { rememberCheckbox } from "../preferences.js";
 import { observe } from "../proof/witness.js";
 import { whenAnswered } from "./actions.js";
 import { setServerTime, showClocks } from "./clocks.js";
-import { comment } from "./commentary.js";
+import { comment, say } from "./commentary.js";
 import { noteSeat } from "./farewell.js";
 import { $, mySeat, words } from "./page.js";
 import { keepScreenOn } from "./screen.js";
@@ -27,6 +27,9 @@ let before, offlineTimer;
 const version = () => Number($("felt").dataset.version);
 const turn = () => "turn" in $("controls").dataset && $("felt").dataset.round;
 
+const rematch = () => $("crowd")?.dataset.rematch;
+const rematchAtFirst = rematch();
+
 function refresh() {
   const wanted = turn() ? `▶ ${words.yourTurn} · ${title}` : title;
   if (wanted !== shownTitle) document.title = shownTitle = wanted;
@@ -44,6 +47,7 @@ function onShown(frame, news) {
   if (!before.focused.isConnected || before.focused.disabled) $("prompt").focus({ preventScroll: true });
   refresh();
   comment(news, before.prompt !== $("prompt").textContent);
+  if (before.chose !== $("chose")?.textContent && $("chose").textContent) say($("chose").innerText);
   playNews(news);
   if (turn() && turn() !== before.turn) playTurn(news.landed);
 }
@@ -56,12 +60,14 @@ function onPulse(pulse) {
 }
 
 htmx.on("frames:before", () => {
-  before = { turn: turn(), prompt: $("prompt").textContent, focused: document.activeElement };
+  before = { turn: turn(), prompt: $("prompt").textContent, chose: $("chose")?.textContent, focused: document.activeElement };
 });
 
 htmx.on("frames:after", ({ detail: { frame, fresh, news, pulse } }) => {
   if (fresh) onShown(frame, news);
   if (pulse) onPulse(pulse);
+  // Only on a page that was open when the rematch began, so that old results can still be read.
+  if (!rematchAtFirst && rematch()) location.assign(rematch());
   if (frame && frame.viewer !== (viewer ??= frame.viewer)) {
     // A socket keeps the identity that it opened with.
     viewer = frame.viewer;

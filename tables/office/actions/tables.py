@@ -51,6 +51,8 @@ class Reopen(_SetStatus):
     done = _("The table is open.")
 
     def obstacle(self) -> str:
+        if self.target.is_event and self.target.status == Table.Status.CLOSED:
+            return Refused("event_over").message
         return gettext("The table is open already.") if self.target.status == self.status else ""
 
 

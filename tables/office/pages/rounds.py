@@ -1,14 +1,15 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import F, Prefetch, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.base.spreadsheets import Row, in_chips
 from casino.players.models import Player
+from casino.rules.game import SEATS
 from tables.models import Bet, Round
 from tables.office import columns, disputes
 from tables.office.actions.tables import Void
@@ -61,16 +62,22 @@ def _status(round_: Round) -> str:
 
 
 def _staked(round_: Round) -> int | None:
+    if round_.crowd:
+        return cast(int | None, round_.crowd.get("staked"))
     return sum(bet.staked or 0 for bet in round_.stakes.all()) if round_.finished else None
 
 
 def _players_net(round_: Round) -> int | None:
+    if round_.crowd:
+        return cast(int | None, round_.crowd.get("net"))
     return sum(bet.net or 0 for bet in round_.stakes.all()) if round_.finished else None
 
 
 def _as_on_the_dashboard(round_: Round) -> Row:
     settled = round_.status == Round.Status.SETTLED
-    bets = [bet for bet in round_.stakes.all() if settled and not bet.player.is_bot]
+    if (crowd := round_.crowd) and settled and not crowd["event"]:
+        return [crowd["entries"], *map(in_chips, (crowd["stakes"], -crowd["net"], 0))]
+    bets = [bet for bet in round_.stakes.all() if settled and not (crowd or bet.player.is_bot)]
     won = -sum(bet.net or 0 for bet in bets)
     stakes, side_stakes = sum(b.stake for b in bets), sum(b.side_stake or 0 for b in bets)
     return [len(bets), *map(in_chips, (stakes, won, side_stakes))]
@@ -84,7 +91,9 @@ class RoundPages(Pages):
     change_form_template = "office/round.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Round]:
-        bets = Prefetch("stakes", Bet.objects.select_related("player").order_by("seat"))
+        # Of a crowd, only the first entries are listed.
+        first = Bet.objects.filter(seat__lte=SEATS).select_related("player").order_by("seat")
+        bets = Prefetch("stakes", first)
         return Round.objects.select_related("table").prefetch_related(bets)
 
     def columns(self, staff: Player) -> list[Column]:
@@ -108,9 +117,16 @@ class RoundPages(Pages):
         return {
             "title": void.subject(),
             "status": _status(row),
-            "dispute": disputes.dispute(row),
             "no_void": (void.conflict() or void.obstacle()) if void.permitted() else "",
         }
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        round_, typed = context["original"], request.GET.get("entry", "").strip()
+        entry = disputes.find_entry(round_, typed) if round_.crowd else None
+        context |= {"dispute": disputes.dispute(round_, entry), "entry": entry, "typed": typed}
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def sheet(self, rows: QuerySet[Round]) -> tuple[Row, Iterable[Row]]:
         header = [

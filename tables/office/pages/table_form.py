@@ -14,7 +14,7 @@ from tables.office.edges import Edge
 from tables.office.fields import WholeField
 from tables.office.pages.edit_form import EditForm
 
-SETTINGS = ("name", "slug", "rule_set", "seat_count", "bots", *Terms._fields)
+SETTINGS = ("name", "slug", "rule_set", "seat_count", "bots", *Terms._fields, "crowd")
 _DANISH = str.maketrans({"æ": "ae", "ø": "oe", "å": "aa"})
 
 
@@ -60,8 +60,14 @@ class TableForm(EditForm):
             "slug": _("The end of the table's link, for good. Leave it empty to use the name."),
             "bots": _("They play while someone watches."),
             "at_once": _("Each seat draws from its own lane of the shoe. The odds are the same."),
+            "crowd": _("Any number play one hand, with no seats, bots or side bet. For good."),
             "side_bet": _("A side bet, from one chip up to the stake."),
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk and self.instance.crowd:
+            self.fields.pop("seat_count", None)
 
     def clean_name(self) -> str:
         # Closed ones too, since they can be reopened.

@@ -57,7 +57,11 @@ def live_columns(staff: Player) -> list[Column]:
             gettext("Phase"),
             lambda t: table_status.phase(t) and link(staff, t.round, table_status.phase(t)),
         ),
-        column(gettext("Players"), lambda t: f"{t.people} / {t.seat_count}", figure=True),
+        column(
+            gettext("Players"),
+            lambda t: t.people if t.crowd else f"{t.people} / {t.seat_count}",
+            figure=True,
+        ),
         column(gettext("Watching"), lambda t: watchers.total(t.slug), figure=True),
         column(
             gettext("Stakes"), lambda t: f"{chips(t.min_stake)}–{chips(t.max_stake)}", figure=True
@@ -88,10 +92,13 @@ class TablePages(EditedPages):
 
     def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
         names = ("name", "slug") if obj is None else () if obj.private else ("name",)
-        seats = ("seat_count",) if obj and obj.private else ("seat_count", "bots")
+        seats: tuple[str, ...] = ("seat_count",) if obj and obj.private else ("seat_count", "bots")
         timers = ("betting_seconds", "decision_seconds", "lone_seconds")
+        kind: tuple[str, ...] = ("at_once", "side_bet") if obj else ("at_once", "side_bet", "crowd")
+        if obj and obj.crowd:
+            kind = seats = ()
         return [
-            (gettext("Game"), {"fields": (*names, "rule_set", "at_once", "side_bet")}),
+            (gettext("Game"), {"fields": (*names, "rule_set", *kind)}),
             (gettext("Stakes and seats"), {"fields": ("min_stake", "max_stake", *seats)}),
             (gettext("Timers"), {"fields": timers}),
             (None, {"fields": ("reason",)}),

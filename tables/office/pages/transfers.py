@@ -36,7 +36,7 @@ class TransferSearch(Search):
 def _owner(transfer: Transfer, show: Callable[[Player], str]) -> str:
     """A guest who never played is removed in time, but the wallet stays."""
     player = getattr(transfer.wallet, "player", None)
-    return show(player) if player else gettext("A former guest")
+    return show(player) if player else gettext("A former guest, or one at an event")
 
 
 class TransferPages(Pages):

@@ -56,7 +56,7 @@ def test_rows_made_without_a_wallet_take_their_players_own(room):
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("part", ["from_table._felt", "coaching.review_of"])
+@pytest.mark.parametrize("part", ["from_table.felt_of", "coaching.review_of"])
 @pytest.mark.parametrize("settler", ["the last move", "the clock"])
 def test_a_fault_in_the_scene_does_not_block_a_payout(
     clock, visitor, stack, settings, monkeypatch, caplog, part, settler

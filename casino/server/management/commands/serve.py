@@ -43,6 +43,8 @@ class Command(BaseCommand):
             listener = listening.listen(host, port)
             if not listening.is_private(listener) and not environment.text("CASINO_HOSTS"):
                 settings.ALLOWED_HOSTS = ["*"]  # A LAN reaches one machine by many names.
+            if not listening.is_private(listener):
+                settings.NETWORK_ADDRESSES = listening.addresses(listener, host)
             self._prepare(options["new_key"])
             if settings.REDIS_URL:
                 self._check_redis()

@@ -1,0 +1,33 @@
+// An event's wall screen: it follows the table, counts down, and goes on to a rematch.
+
+import { forgetVersion, push } from "./felt/frames.js";
+import { listen } from "./felt/socket.js";
+
+const $ = (id) => document.getElementById(id);
+const rematchAtFirst = $("crowd").dataset.rematch;
+let skew = 0;
+
+htmx.on("frames:after", ({ detail: { frame, pulse } }) => {
+  skew = Number((frame ?? pulse).now) - Date.now();
+  const { rematch } = $("crowd").dataset;
+  if (rematch && !rematchAtFirst) location.assign(`${rematch}screen/`);
+});
+
+listen($("main").dataset.socket, {
+  message(html, isFirst) {
+    if (isFirst) forgetVersion($("main"));
+    push($("main"), html);
+  },
+  state: (online) => ($("offline").hidden = online),
+});
+
+setInterval(() => {
+  const ends = Number($("crowd").dataset.ends);
+  $("seconds").hidden = !ends;
+  $("seconds").textContent = Math.max(0, Math.ceil((ends - Date.now() - skew) / 1000));
+}, 200);
+
+// No one touches a wall, so its machine would go to sleep.
+const keepOn = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+document.addEventListener("visibilitychange", keepOn);
+keepOn();

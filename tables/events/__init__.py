@@ -1,0 +1,1 @@
+"""Events: opening one, finding it by its code, and its results."""

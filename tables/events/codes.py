@@ -1,0 +1,52 @@
+"""An event's code, which is its address and its key, and the ways to hand it to guests."""
+
+import ipaddress
+import re
+import secrets
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import urljoin
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import split_domain_port
+
+from tables.models import Event
+
+# No two that are easily taken for each other, and no vowels to spell words with.
+_SIGNS, _LENGTH = "234679BCDFGHJKMNPQRTVWXZ", 6
+
+
+def new_code() -> str:
+    while True:
+        code = "".join(secrets.choice(_SIGNS) for _ in range(_LENGTH))
+        if not Event.objects.filter(code=code).exists():
+            return code
+
+
+def read_code(typed: str) -> str:
+    """In any letter case, with spaces or hyphens, or within a pasted link."""
+    in_a_link = re.search(r"/events/(\w+)", typed)
+    return re.sub(r"[\W_]", "", in_a_link[1] if in_a_link else typed).upper()
+
+
+def address_for_phones(request: HttpRequest, path: str) -> str | None:
+    """None if only this machine can reach the room."""
+    if not _is_this_machine(split_domain_port(request.get_host())[0]):
+        return request.build_absolute_uri(path)
+    others = (each for each in settings.NETWORK_ADDRESSES if "//localhost" not in each)
+    # With a list of hosts, the room would refuse a phone that came by its number.
+    return next((urljoin(each, path) for each in others if "*" in settings.ALLOWED_HOSTS), None)
+
+
+@lru_cache(maxsize=256)
+def qr_code(address: str) -> str:
+    return segno.make_qr(address, error="m").svg_inline(omitsize=True, light="#fff")
+
+
+def _is_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host.strip("[]"))
+        return address.is_loopback or address.is_unspecified
+    return host.rpartition(".")[2] == "localhost"

@@ -1,0 +1,91 @@
+"""What a crowd table shows beside the felt: its choices and ways, and an event's standings."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from casino.base.amounts import percent
+from casino.rules.moves import Move
+from casino.rules.words import move_name
+from tables.felt.crowd_scene import CrowdScene, ShownWay
+from tables.felt.frames import render_part
+from tables.felt.standings import by_best_play
+from tables.models.crowds import SCORING_STAKE
+from tables.models.paths import MOVES
+from tables.play.state import Phase
+
+MAIN_WAYS, LEADERS, ON_THE_PODIUM = 4, 8, 3
+
+
+def how_they_chose(scene: CrowdScene, path: str | None) -> str:
+    """At the last decision on this path, among those who faced it. With none, on the main way."""
+    ways = scene.shown.ways
+    taken = next(iter(ways), "") if path is None else path
+    fork, counts = taken[:-1], Counter[str]()
+    for way in ways.values() if taken else ():
+        if way.path.startswith(fork):
+            counts[way.path[len(fork)]] += way.entries
+    shares = [
+        {
+            "move": MOVES[letter],
+            "name": _names(fork + letter)[-1],
+            "count": count,
+            "share": percent(count / counts.total()),
+            "width": f"{count / counts.total():.0%}",
+            "mine": path is not None and letter == path[-1],
+        }
+        for letter, count in counts.most_common()
+    ]
+    return render_part("chose", shares=shares, after=", ".join(_names(fork)))
+
+
+def everyone(scene: CrowdScene) -> str:
+    assert scene.everyone is not None
+    shown, standings = scene.shown, scene.everyone.standings
+    ways = [way for way in shown.ways.values() if way.path]
+    settled = bool(ways) and ways[0].place.net is not None
+    best = max(ways, key=lambda way: way.place.net or 0) if settled else None
+    best_play = by_best_play(standings)[:ON_THE_PODIUM]
+    return render_part(
+        "crowd",
+        felt=scene.felt,
+        event=scene.event,
+        everyone=scene.everyone,
+        choosing=scene.felt.phase in (Phase.INSURANCE, Phase.HANDS),
+        to_choose=scene.everyone.chosen + scene.everyone.awaited,
+        ways=[_way(way, shown.entries) for way in ways[:MAIN_WAYS]],
+        best=best and _way(best, shown.entries),
+        coachs=shown.coachs_way and _way(shown.coachs_way, shown.entries),
+        leaders=standings[:LEADERS],
+        most_chips=standings[:ON_THE_PODIUM],
+        best_play=[(each, percent(each.given_up or 0, 1)) for each in best_play],
+    )
+
+
+def mine(scene: CrowdScene, places: tuple[int, int | None] | None, costliest: str | None) -> str:
+    assert scene.everyone is not None
+    worst = json.loads(costliest) if costliest else None
+    if worst:
+        played, best = (move_name(Move(worst[key]), worst["doubled"]) for key in ("played", "best"))
+        worst |= {"played": played, "best": best, "cost": percent(worst["cost"] / SCORING_STAKE, 1)}
+    guests = len(scene.everyone.standings)
+    return render_part("mine", event=scene.event, places=places, guests=guests, worst=worst)
+
+
+def host(scene: CrowdScene) -> str:
+    return render_part("host", event=scene.event, felt=scene.felt)
+
+
+def _way(way: ShownWay, entries: int) -> dict[str, Any]:
+    net = way.place.net
+    return {
+        "moves": ", ".join(_names(way.path)),
+        "hands": way.place.hands,
+        "share": percent(way.entries / entries),
+        "net": None if net is None else net * 10,  # On a stake of ten chips.
+    }
+
+
+def _names(path: str) -> list[str]:
+    """A surrender straight after a double is a rescue."""
+    return [move_name(MOVES[m], path[n - 1 : n] == "d" and m == "u") for n, m in enumerate(path)]

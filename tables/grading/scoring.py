@@ -1,0 +1,46 @@
+"""Best play in an event: the least expected profit given up for each chip staked, round by round.
+
+A round that a guest misses, or in which they leave a decision to the table, counts as the worst
+play of it. So nothing is gained by staying out, and the stake makes no difference.
+"""
+
+from django.db.models import F
+
+from casino.base import rows
+from casino.coach.verdicts import Verdict
+from tables.grading.marking import MarkedBet, MarkedRound
+from tables.models import Event, Member, Table
+
+
+def score(table_id: int, round_: MarkedRound) -> None:
+    """Within the caller's transaction."""
+    # First, because it takes the table's lock. Its viewers are sent the new standings.
+    Table.objects.filter(pk=table_id).update(version=F("version") + 1)
+    worst = max(max(_given_up(bet), _worst_opening(bet)) for bet in round_.bets)
+    guests = {each.player_id: each for each in Member.objects.filter(table_id=table_id)}
+    for bet in round_.bets:
+        guest, own = guests[bet.player_id], [each for each in bet.verdicts if each.graded]
+        if len(own) == len(bet.verdicts):
+            guest.saved += worst - _given_up(bet)
+        costliest = max(own, key=lambda each: each.cost, default=None)
+        if costliest and costliest.cost > (guest.costliest or {"cost": 0})["cost"]:
+            guest.costliest = _kept(costliest) | {"round": str(round_.round_id)}
+        rows.update(guest, ["saved", "costliest"])
+    Event.objects.filter(table_id=table_id).update(scored=F("scored") + 1, worst=F("worst") + worst)
+
+
+def _given_up(bet: MarkedBet) -> int:
+    return sum(each.cost for each in bet.verdicts)
+
+
+def _worst_opening(bet: MarkedBet) -> int:
+    """What the worst answers on the first two cards would give up, to insurance too."""
+    first = (
+        each.values.values() for each in bet.verdicts if len(each.cards) == 2 and not each.split
+    )
+    return round(sum(max(values) - min(values) for values in first) * bet.stake)
+
+
+def _kept(judged: Verdict) -> dict[str, object]:
+    names = ("cost", "cards", "upcard", "doubled", "played", "best")
+    return {name: getattr(judged, name) for name in names}

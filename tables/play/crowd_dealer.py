@@ -1,0 +1,156 @@
+"""What a crowd table does by itself: the deal, the beats, the dealer's cards and the payout."""
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from casino.ledger.transfers import lock_wallets
+from tables.models import Table
+from tables.models.crowds import RESTING
+from tables.play import deadlines, entries, notices, rounds
+from tables.play.state import Phase, TableState
+
+IN_A_BEAT = (Phase.INSURANCE, Phase.HANDS)
+
+
+def carry_on(state: TableState) -> None:
+    """Do everything that is due, until the table has to wait."""
+    if state.is_due(deadlines.closing_time(state)):
+        close(state, "idle")
+    while _PHASES[state.phase](state):
+        pass
+
+
+def close(state: TableState, ending: str) -> None:
+    """A round that has been dealt is played out first. `ending` tells an event's guests why."""
+    state.change(state.table, status=Table.Status.CLOSED)
+    if state.event:
+        state.change(state.event, ending=state.event.ending or ending, paused=False)
+
+
+def stop_waiting(state: TableState) -> None:
+    """For bets, or for the choices of a beat."""
+    if state.phase in IN_A_BEAT:
+        _end_beat(state)
+    elif state.phase is Phase.BETTING and state.round.since and state.status == Table.Status.OPEN:
+        _deal(state)
+
+
+def show(state: TableState, cards: int) -> None:
+    state.change(state.round, shown=cards, since=state.now)
+    if cards == len(state.ways.dealer) and not state.holds_a_wallet:
+        rounds.settle_some(state)
+
+
+def _take_bets(state: TableState) -> bool:
+    round_ = state.round
+    if state.table.status == Table.Status.CLOSED:
+        rounds.void(state, notice=None)  # They are told that it closed.
+        return True
+    if state.status == Table.Status.PAUSED:
+        if round_.since:
+            entries.refund_all(state, "paused", withdraw=True)
+            state.change(round_, since=None)
+        return False
+    if round_.since is None:
+        rounds.apply_settings(state)
+    if state.least_missed is not None or deadlines.is_held(state):
+        return False
+    if round_.since and entries.of(state).exists():
+        _deal(state)
+        return True
+    # No one has chips left to bet with, so the countdown begins by itself.
+    if round_.since is None and state.event and entries.out_of_chips(state).exists():
+        state.change(round_, since=state.now)
+    return False
+
+
+def _deal(state: TableState) -> None:
+    entries.close_list(state)
+    if not (state.round.crowd or {})["ways"]:
+        return state.change(state.round, since=None)  # All who would have played have left.
+    entries.members(state).filter(awaited=True).update(missed=F("missed") + 1)
+    rounds.deal(state)
+    _begin_beat(state)
+
+
+def _begin_beat(state: TableState) -> None:
+    members = entries.members(state)
+    members.filter(awaited=True).update(awaited=False)
+    deciding = entries.of(state).filter(path__in=state.ways.deciding)
+    members.filter(bet__in=deciding, absent=False).update(awaited=True)
+    state.forget("least_missed")
+    state.change(state.round, since=state.now)
+
+
+def _end_beat(state: TableState) -> None:
+    before = state.round.crowd
+    try:
+        with transaction.atomic():
+            entries.play_choices(state)
+            _begin_beat(state)
+    except IndexError:
+        state.note_crowd(**before or {})
+        rounds.void(state, notice="out_of_cards")
+
+
+def _play_beat(state: TableState) -> bool:
+    """One in which no one is awaited."""
+    if due := state.is_due(deadlines.crowd_due(state)):
+        _end_beat(state)
+    return due
+
+
+def _show_card(state: TableState) -> bool:
+    if not state.is_due(deadlines.crowd_due(state)):
+        return False
+    if state.round.shown < len(state.ways.dealer):
+        show(state, state.round.shown + 1)
+    elif state.holds_a_wallet:
+        return False
+    else:
+        rounds.settle_some(state)
+    return True
+
+
+def _clear_table(state: TableState) -> bool:
+    event, due = state.event, state.is_due(deadlines.crowd_due(state))
+    if event and (event.ended_at or (due and event.played >= event.rounds)):
+        close(state, "")
+    if state.table.status == Table.Status.CLOSED:
+        _send_everyone_home(state)
+        return False
+    if due:
+        rounds.open_next(state)
+        _await_bets(state)
+    return due
+
+
+def _await_bets(state: TableState) -> None:
+    members = entries.members(state)
+    if not state.event:
+        members.filter(leaving=True).delete()
+    members.update(awaited=False, absent=False, hint_seen=None)
+    able = Q(chips=None) | Q(chips__gte=state.terms.min_stake)
+    members.filter(able, leaving=False, missed__lt=RESTING).update(awaited=True)
+    state.forget("least_missed")
+
+
+def _send_everyone_home(state: TableState) -> None:
+    if event := state.event:
+        cut_short = "staff" if event.played < event.rounds else ""
+        state.change(event, ended_at=event.ended_at or state.now, ending=event.ending or cut_short)
+    elif listed := dict(entries.members(state).values_list("player_id", "wallet_id")):
+        lock_wallets(listed.values())
+        notices.tell_all(state, listed, "closed")
+        entries.members(state).delete()
+        state.changed = state.urgent = True
+
+
+_PHASES = {
+    Phase.BETTING: _take_bets,
+    Phase.INSURANCE: _play_beat,
+    Phase.HANDS: _play_beat,
+    Phase.DEALER: _show_card,
+    Phase.RESULT: _clear_table,
+    Phase.VOID: _clear_table,
+}

@@ -1,0 +1,202 @@
+"""Hosting an event, finding one, and its pages: for guests, for the wall, and of its results."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from casino.base import throttle
+from casino.base.amounts import percent
+from casino.base.spreadsheets import csv_response, in_chips
+from casino.coach.store import coach_for
+from tables.events import codes
+from tables.events.opening import EventForm, open_rematch
+from tables.events.results import results_of
+from tables.felt.crowd_frames import CrowdFrames
+from tables.felt.crowd_scene import CrowdScene
+from tables.live.changes import change_table
+from tables.live.hub import scene_for_a_page
+from tables.models import Event
+from tables.play import hosting
+from tables.play.refusals import Refused
+from tables.play.step import Change
+from tables.views.guests import as_player
+from tables.views.table import page_of
+
+_ON_A_PAGE = 200
+_View = Callable[..., HttpResponseBase]
+
+
+def _by_code(view: _View) -> _View:
+    """Past the limit on wrong codes a stranger's right one is refused too, or it would tell."""
+
+    @never_cache
+    def found(request: HttpRequest, code: str = "") -> HttpResponseBase:
+        typed = code or request.GET.get("code", "").strip()
+        limit = "wrong codes", request.META["REMOTE_ADDR"], settings.WRONG_CODES_PER_MINUTE
+        events = Event.objects.select_related("table").filter(code=codes.read_code(typed))
+        if throttle.is_past(*limit):
+            me = request.user.pk or 0
+            events = events.filter(Q(table__host=me) | Q(table__members__player=me))
+        if event := events.first():
+            return view(request, event)
+        barred = typed and not throttle.allow(*limit)
+        response = render(request, "events/find.html", {"typed": typed[:60], "barred": barred})
+        if barred:
+            response.status_code, response["Retry-After"] = HTTPStatus.TOO_MANY_REQUESTS, "60"
+        elif typed:
+            response.status_code = HTTPStatus.NOT_FOUND
+        return response
+
+    return found
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: HttpRequest) -> HttpResponse:
+    form, status = EventForm(request.POST if request.method == "POST" else None), HTTPStatus.OK
+    if form.is_valid():
+        try:
+            return redirect(_open(request, form))
+        except Refused as refused:
+            form.add_error(None, refused.message)
+            status = (
+                HTTPStatus.FORBIDDEN
+                if refused.code == "suspended"
+                else HTTPStatus.TOO_MANY_REQUESTS
+            )
+    return render(request, "events/new.html", {"form": form}, status=status)
+
+
+def _open(request: HttpRequest, form: EventForm) -> Event:
+    if not throttle.allow("events", request.META["REMOTE_ADDR"], settings.EVENTS_PER_MINUTE):
+        raise Refused("too_many_events")
+    with as_player(request) as host:
+        if host.suspended:
+            raise Refused("suspended")
+        event = form.open(host)
+    coach_for(event.table.rule_set.rules)  # So that it is ready for the first round.
+    return event
+
+
+@require_safe
+@_by_code
+def find(request: HttpRequest, event: Event) -> HttpResponse:
+    return redirect(event)
+
+
+@require_safe
+@_by_code
+def page(request: HttpRequest, event: Event) -> HttpResponse:
+    return render(
+        request, "tables/table.html", page_of(request, event.table) | _invitation(request, event)
+    )
+
+
+@require_safe
+@_by_code
+def screen(request: HttpRequest, event: Event) -> HttpResponse:
+    scene = scene_for_a_page(event.table.slug, None)
+    assert isinstance(scene, CrowdScene)
+    parts = CrowdFrames(scene).wall(get_language())
+    context = {f"{name}_html": mark_safe(html) for name, html in parts.items()}
+    return render(request, "events/screen.html", context | _invitation(request, event))
+
+
+def _invitation(request: HttpRequest, event: Event) -> dict[str, Any]:
+    address = codes.address_for_phones(request, event.get_absolute_url())
+    return {
+        "event": event,
+        "share_url": address or request.build_absolute_uri(event.get_absolute_url()),
+        "site": address and address.partition("//")[2].partition("/")[0],
+        "qr_code": address and mark_safe(codes.qr_code(address)),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@_by_code
+def results(request: HttpRequest, event: Event) -> HttpResponse:
+    """Its host renames and removes guests here."""
+    me = request.user.pk or 0
+    if request.method == "POST":
+        typed = request.POST.get("guest", "").strip()
+        guest = int(typed) if typed.isdecimal() and len(typed) < 18 else 0
+        remove = partial(hosting.remove, player_id=me, guest_id=guest)
+        rename = partial(
+            hosting.rename, player_id=me, guest_id=guest, typed=request.POST.get("name", "")
+        )
+        _as_host(request, event, remove if "remove" in request.POST else rename)
+        return redirect(request.get_full_path())
+    shown = Paginator(results_of(event), _ON_A_PAGE).get_page(request.GET.get("page"))
+    hosts = me == event.table.host_id
+    ids = dict(event.table.members.values_list("player_id", "pk")) if hosts else {}
+    lines = [
+        (s, s.given_up is not None and percent(s.given_up, 1), ids.get(s.player_id)) for s in shown
+    ]
+    return render(
+        request,
+        "events/results.html",
+        {"event": event, "page": shown, "lines": lines, "hosts": hosts},
+    )
+
+
+@require_POST
+@_by_code
+def rematch(request: HttpRequest, event: Event) -> HttpResponse:
+    if throttle.allow("events", request.META["REMOTE_ADDR"], settings.EVENTS_PER_MINUTE):
+        _as_host(request, event, partial(open_rematch, player_id=request.user.pk or 0))
+        event.refresh_from_db(fields=["rematch"])
+    else:
+        messages.error(request, Refused("too_many_events").message)
+    return redirect("event", event.rematch or event.code)
+
+
+def _as_host(request: HttpRequest, event: Event, change: Change) -> None:
+    try:
+        change_table(event.table.slug, change)
+    except Refused as refused:
+        messages.error(request, refused.message)
+
+
+@require_safe
+@_by_code
+def results_json(request: HttpRequest, event: Event) -> HttpResponse:
+    names = ("place", "name", "chips", "given_up", "play_place")
+    standings = [{name: getattr(each, name) for name in names} for each in results_of(event)]
+    about = {"name": event.table.name, "rounds": event.rounds, "played": event.played}
+    return JsonResponse(about | {"over": event.ended_at is not None, "standings": standings})
+
+
+@require_safe
+@_by_code
+def results_csv(request: HttpRequest, event: Event) -> HttpResponseBase:
+    header = (
+        gettext("Place"),
+        gettext("Name"),
+        gettext("Chips"),
+        gettext("Given up"),
+        gettext("Place by best play"),
+    )
+    rows = [
+        (
+            s.place,
+            s.name,
+            in_chips(s.chips),
+            None if s.given_up is None else Decimal(f"{s.given_up:.6f}"),
+            s.play_place,
+        )
+        for s in results_of(event)
+    ]
+    return csv_response(f"{event.code}.csv", header, rows)
