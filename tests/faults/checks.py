@@ -4,12 +4,14 @@ import asyncio
 import json
 import random
 from collections import Counter, defaultdict
+from itertools import count
 
 from tests.faults.browser import Browser
-from tests.faults.players import TIMER_SECONDS, Tab
+from tests.faults.players import EVENT_CHIPS, TIMER_SECONDS, open_tab
 
 WELCOME = 100_000
 PATIENCE_SECONDS = 90
+COSTLY = {"double", "split", "insure"}
 
 
 async def clear_and_play(port, slug, browsers, diary):
@@ -18,11 +20,11 @@ async def clear_and_play(port, slug, browsers, diary):
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             for browser in browsers:
-                await (tab := Tab(browser, slug, diary)).load()
+                await (tab := open_tab(browser, slug, diary)).load()
                 if "leave" in tab.page.intents:
                     await tab.insist(tab.form("leave", chance))
                 browser.close()
-            tab = Tab(Browser(port, diary.problems.append), slug, diary)
+            tab = open_tab(Browser(port, diary.problems.append), slug, diary)
             while not any(player is tab.browser for _, player in diary.bets_taken):
                 await _press(tab, ("sit", "bet"), chance)
             played = next(round_id for round_id, who in diary.bets_taken if who is tab.browser)
@@ -45,7 +47,7 @@ async def _press(tab, intents, chance):
 async def watchers_are_current(browser, watchers, diary):
     for tab in watchers:
         for _ in range(PATIENCE_SECONDS // 3):
-            final = await browser.insist(f"/tables/{tab.slug}/")
+            final = await browser.insist(diary.address_of(tab.slug))
             if tab.page.version == final.version > 0:
                 break
             await asyncio.sleep(0.5)
@@ -56,45 +58,70 @@ async def watchers_are_current(browser, watchers, diary):
 
 
 async def fetch_records(browser, diary):
-    """Every round that was seen is finished, but for the one now open at each table."""
-    records, unfinished = {}, Counter()
+    """Every round that was seen is finished, but for the one now open at each table.
+
+    A crowd's round has a record for each entry. The event is over, so it has no open round.
+    """
+    records, unfinished, numbers = [], Counter(), defaultdict(list)
     for round_id, slug in list(diary.rounds.items()):
-        answer = await browser.insist(f"/rounds/{round_id}.json")
-        if answer.status == 200:
-            records[round_id] = json.loads(answer.html)
+        if found := [record async for record in _records_of(browser, round_id, diary)]:
+            numbers[slug].append(found[0]["number"])
+            # The end of the event voids the round that no one had bet on.
+            records += [each for each in found if each["bets"] or slug != diary.event]
         else:
             unfinished[slug] += 1
-    diary.problems += [f"{slug} has {n} open rounds" for slug, n in unfinished.items() if n != 1]
-    numbers = defaultdict(list)
-    for round_id, record in records.items():
-        numbers[diary.rounds[round_id]].append(record["number"])
+    for slug, n in unfinished.items():
+        if n != (slug != diary.event):
+            diary.problems.append(f"{slug} has {n} open rounds")
     for slug, found in numbers.items():
         if sorted(found) != list(range(1, len(found) + 1)):
             diary.problems.append(f"the rounds of {slug} are not numbered 1 to {len(found)}")
     return records
 
 
+async def _records_of(browser, round_id, diary):
+    for entry in count(1) if diary.in_a_crowd(round_id) else [1]:
+        answer = await browser.insist(f"/rounds/{round_id}.json?entry={entry}")
+        if answer.status != 200:
+            return
+        yield json.loads(answer.html)
+
+
 def records_match(records, diary):
     """Whatever was acknowledged is recorded once, and whatever is recorded was sent."""
-    seeds, moves = defaultdict(list), {}
-    for round_id, record in records.items():
+    seeds, moves, chosen = defaultdict(list), {}, {}
+    for record in records:
+        round_id = record["id"]
         for bet in record["bets"]:
             player, stake = diary.stakes.get(bet["seed"], (None, None))
-            if stake != (bet["stake"], bet.get("match", 0)):
+            if not bet["seed"] and diary.rounds[round_id] == diary.event:
+                diary.counts["entries with no stake"] += 1
+                player = diary.entries.get((round_id, record["entry"]))
+            elif stake != (bet["stake"], bet.get("match", 0)):
                 diary.problems.append(f"round {round_id} has a bet that no one made: {bet}")
-            seeds[round_id, player].append(bet["seed"])
+            if player:
+                seeds[round_id, player].append(bet["seed"])
             theirs = [move for move in record["moves"] if move["seat"] == bet["seat"]]
             for decision, move in enumerate(theirs):
-                if not move.get("auto"):
+                if diary.in_a_crowd(round_id):
+                    chosen[round_id, player, decision] = None if move.get("auto") else move["move"]
+                elif not move.get("auto"):
                     moves[round_id, player, decision] = move["move"]
                 diary.counts["moves by the timer" if move.get("auto") else "moves by players"] += 1
     _moves_match(moves, diary)
+    _choices_match(chosen, diary)
     _bets_match(seeds, diary)
     _no_one_left_out(seeds, diary)
 
 
 def count_kinds(records, diary):
-    for record in records.values():
+    for record in records:
+        diary.counts["rounds"] += record.get("entry", 1) == 1
+        if diary.in_a_crowd(record["id"]):
+            table = "event" if diary.rounds[record["id"]] == diary.event else "crowd"
+            diary.counts[f"entries of the {table}"] += 1
+            diary.counts[f"rounds of the {table}"] += record["entry"] == 1
+            continue
         stakes = {bet["seat"]: bet["stake"] for bet in record["bets"]}
         diary.counts["rounds in lanes"] += "dealing" in record
         for seat in record["result"]["seats"]:
@@ -110,6 +137,32 @@ def _moves_match(moves, diary):
     for key, taken in diary.moves_taken.items():
         if taken != [moves.get(key)]:
             diary.problems.append(f"round {key[0]} acknowledged {taken} and has {moves.get(key)}")
+
+
+def _choices_match(chosen, diary):
+    """`chosen` has None where the table chose."""
+    for key in {*chosen, *diary.choices}:
+        (round_id, player, _), move, sent = key, chosen.get(key), diary.choices.get(key, ())
+        taken = [choice for choice in sent if choice.refusal == ""]
+        diary.counts["choices acknowledged"] += len(taken)
+        diary.counts["choices changed"] += len({choice.move for choice in taken}) > 1
+        allowed = _may_count(sent, taken)
+        # A further stake is taken when its beat ends, and another table may have had the chips.
+        at_risk = player in diary.stretched and diary.rounds[round_id] != diary.event
+        if not taken or (at_risk and allowed & COSTLY and key in chosen):
+            allowed.add(None)
+        if move not in allowed:
+            diary.problems.append(f"round {round_id} has the choice {move} after {sent}")
+        late = key in chosen and move is None
+        for refusal, holds in ("beat_over", late), ("decision_made", move):
+            if not holds and any(choice.refusal == refusal for choice in sent):
+                diary.problems.append(f"round {round_id} said {refusal} and has the choice {move}")
+
+
+def _may_count(sent, taken):
+    """The last that was acknowledged, or one that overlapped it, or a later one with no answer."""
+    last = max((choice.sent_at for choice in taken), default=0)
+    return {choice.move for choice in sent if not choice.refusal and choice.heard_at >= last}
 
 
 def _bets_match(seeds, diary):
@@ -131,13 +184,36 @@ def _no_one_left_out(seeds, diary):
 
 async def balances_match(browsers, slug, records, diary):
     """By the players' own sums, whatever the audit says."""
-    nets = Counter()
-    for record in records.values():
-        seeds = {bet["seat"]: bet["seed"] for bet in record["bets"]}
-        for seat in record["result"]["seats"]:
-            nets[diary.stakes.get(seeds[seat["seat"]], [None])[0]] += seat["net"]
+    nets = _nets((r for r in records if diary.rounds[r["id"]] != diary.event), diary)
     for browser in browsers:
         balance = (await browser.insist(f"/tables/{slug}/")).hook("balance")
         if int(balance or WELCOME) != WELCOME + nets[browser]:
             diary.problems.append(f"a player has {balance}, not {WELCOME + nets[browser]}")
         browser.close()
+
+
+async def event_matches(results, records, diary):
+    """Each guest's wallet, and their line in the standings, are their own sum from its records."""
+    records = [record for record in records if diary.rounds[record["id"]] == diary.event]
+    if results["played"] != (played := len({record["id"] for record in records})):
+        diary.problems.append(f"the event counts {results['played']} rounds, not {played}")
+    nets = _nets(records, diary)
+    listed = {line["name"]: line["chips"] for line in results["standings"]}
+    for browser, name in diary.names.items():
+        balance = (await browser.insist(diary.address_of(diary.event))).hook("balance")
+        browser.close()
+        chips, due = listed.pop(name, None), EVENT_CHIPS + nets[browser]
+        # One whose joining was never answered may be in the standings, and has played nothing.
+        unknown = balance is None and browser not in nets and chips in (None, due)
+        if not unknown and (balance, chips) != (str(due), due):
+            diary.problems.append(f"{name} has {balance}, is listed with {chips}, and is due {due}")
+    diary.problems += [f"the standings have {name}, who never joined" for name in listed]
+
+
+def _nets(records, diary):
+    nets = Counter()
+    for record in records:
+        seeds = {bet["seat"]: bet["seed"] for bet in record["bets"]}
+        for seat in record["result"]["seats"]:
+            nets[diary.stakes.get(seeds[seat["seat"]], [None])[0]] += seat["net"]
+    return nets

@@ -1,16 +1,29 @@
 """Players who resend, come late, fall silent, use two tabs and two tables, and vanish."""
 
 import asyncio
+import math
 import random
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 
 from tests.faults.browser import Browser, NoAnswer, Page
 
 TIMER_SECONDS = 1
 EXCUSED = 5 * TIMER_SECONDS
 MOVES = {"hit", "stand", "double", "split", "surrender", "insure", "decline"}
+EVENT_CHIPS = 4000  # So few that some guests run out.
+
+
+@dataclass
+class Choice:
+    """One request in a beat. Until it is answered it may count or not."""
+
+    move: str
+    sent_at: float
+    heard_at: float = math.inf
+    refusal: str | None = None  # Empty if it was taken.
 
 
 class Diary:
@@ -29,16 +42,28 @@ class Diary:
         self.first_bets = {}  # By round: when one was first sent. Its countdown began no sooner.
         self.excused_at = {}  # By player and table: when they last asked not to be waited for.
         self.too_late = []  # The round, the player, and when they heard that bets were closed.
+        self.crowds = {}  # By slug: the address of its page.
+        self.event = None  # Its slug.
+        self.names = {}  # By player: what they go by in the event.
+        self.choices = defaultdict(list)  # A crowd's moves, by round, player and decision.
+        self.entries = {}  # By round and entry: who chose for it. One with no stake has no seed.
+        self.stretched = set()  # Who had so few of the room's chips that two tables could clash.
 
     def see(self, slug, page):
         if round_id := page.hook("round"):
             self.rounds[round_id] = slug
 
+    def address_of(self, slug):
+        return self.crowds.get(slug, f"/tables/{slug}/")
+
+    def in_a_crowd(self, round_id):
+        return self.rounds.get(round_id) in self.crowds
+
     def send(self, player, form):
         if form["intent"] == "bet":
             self.stakes[form["seed"]] = player, (100 * form["stake"], 100 * form["match"])
             self.first_bets.setdefault(form["round"], time.monotonic())
-        elif form["intent"] in MOVES:
+        elif form["intent"] in MOVES and not self.in_a_crowd(form["round"]):
             self.moves_sent[form["round"], player, int(form["decision"])].add(form["intent"])
 
     def hear(self, player, form, answer):
@@ -50,7 +75,7 @@ class Diary:
         elif answer.taken and form["intent"] == "bet":
             self.bets_taken[form["round"], player].append(form["seed"])
             self.dealt.add(form["round"])
-        elif answer.taken and form["intent"] in MOVES:
+        elif answer.taken and form["intent"] in MOVES and not self.in_a_crowd(form["round"]):
             self.moves_taken[form["round"], player, int(form["decision"])].append(form["intent"])
 
 
@@ -62,6 +87,13 @@ class Tab:
         self.page = Page("")
         self.changed = asyncio.Event()
 
+    @property
+    def choices(self):
+        return [intent for intent in self.page.intents if intent != "leave"]
+
+    def is_done(self, chance):
+        return int(self.page.hook("balance") or 100_000) < 2000
+
     def show(self, page):
         self.diary.see(self.slug, page)
         if page.version >= max(self.page.version, 0):
@@ -69,7 +101,7 @@ class Tab:
             self.changed.set()
 
     async def load(self):
-        self.show(await self.browser.insist(f"/tables/{self.slug}/"))
+        self.show(await self.browser.insist(self.diary.address_of(self.slug)))
 
     async def listen(self):
         await self.browser.listen(self.slug, self.show)
@@ -104,6 +136,79 @@ class Tab:
             return form | {"stake": stake, "seed": f"{chance.getrandbits(128):032x}"}
         return form | {"decision": self.page.field("decision")}
 
+    async def play(self, forms, chance):
+        """All at once, as from several tabs. Returns the answers."""
+        return await asyncio.gather(*map(self.insist, forms))
+
+
+class CrowdTab(Tab):
+    """The buttons stay after a choice, since it may be changed until its beat ends."""
+
+    _chosen = None
+
+    @property
+    def choices(self):
+        if self._chosen == (self.page.field("round"), self.page.field("decision")):
+            return []
+        return super().choices
+
+    def show(self, page):
+        super().show(page)
+        if self.slug != self.diary.event and int(page.hook("balance") or 100_000) < 10_000:
+            self.diary.stretched.add(self.browser)
+
+    async def send(self, form):
+        if form["intent"] == "bet" and "You are sitting out" in self.page.html:
+            # As are those who missed three rounds, and no one waits for them.
+            self.diary.excused_at[self.browser, self.slug] = time.monotonic()
+        if form["intent"] not in MOVES:
+            return await super().send(form)
+        choice = Choice(form["intent"], time.monotonic())
+        self.diary.choices[form["round"], self.browser, int(form["decision"])].append(choice)
+        answer = await super().send(form)
+        choice.heard_at, choice.refusal = time.monotonic(), answer and answer.hook("refusal")
+        return answer
+
+    def form(self, intent, chance):
+        if intent in MOVES and (entry := self.page.hook("entry")):
+            self.diary.entries[self.page.field("round"), int(entry)] = self.browser
+        return super().form(intent, chance)
+
+    async def play(self, forms, chance):
+        if (first := forms[0])["intent"] not in MOVES:
+            return await super().play(forms, chance)
+        others = sorted(MOVES.intersection(self.page.intents) - {first["intent"]})
+        await asyncio.sleep(chance.uniform(0, 0.2) * TIMER_SECONDS)
+        answers = await super().play(forms, chance)
+        if others and chance.random() < 0.3:
+            answers.append(await self.insist(first | {"intent": chance.choice(others)}))
+        if answers[0].taken:
+            self._chosen = first["round"], first["decision"]
+        return answers
+
+
+class EventTab(CrowdTab):
+    def is_done(self, chance):
+        """One who has run out stays a while, and plays with no stake."""
+        return int(self.page.hook("balance") or EVENT_CHIPS) < 500 and chance.random() < 0.02
+
+    async def send(self, form):
+        if form["intent"] == "sit":
+            names = self.diary.names
+            form = form | {"name": names.setdefault(self.browser, f"Guest {len(names) + 1}")}
+        return await super().send(form)
+
+    def form(self, intent, chance):
+        form = super().form(intent, chance)
+        if intent == "bet":
+            form["stake"] = max(5, min(form["stake"], int(self.page.hook("balance")) // 100))
+        return form
+
+
+def open_tab(browser, slug, diary):
+    kind = EventTab if slug == diary.event else CrowdTab if slug in diary.crowds else Tab
+    return kind(browser, slug, diary)
+
 
 class Player:
     """One chair's worth of people: when a guest runs short or walks off, a new one comes."""
@@ -115,7 +220,7 @@ class Player:
     async def play(self):
         while True:
             self.browsers.append(browser := Browser(self.port, self.diary.problems.append))
-            tabs = [Tab(browser, slug, self.diary) for slug in self.slugs]
+            tabs = [open_tab(browser, slug, self.diary) for slug in self.slugs]
             await tabs[0].load()
             while "sessionid" not in browser.cookies:
                 if not (await tabs[0].insist({"intent": "sit"})).taken:
@@ -150,8 +255,8 @@ class Player:
             await asyncio.sleep(chance.uniform(0, 4 * TIMER_SECONDS))
 
     async def _turn(self, tab, chance):
-        while not (choices := [intent for intent in tab.page.intents if intent != "leave"]):
-            if int(tab.page.hook("balance") or 100_000) < 2000:
+        while not (choices := tab.choices):
+            if tab.is_done(chance):
                 await tab.insist(tab.form("leave", chance))
                 raise _GoesHome
             tab.changed.clear()
@@ -174,7 +279,7 @@ class Player:
             self.diary.counts["left in mid-round"] += 1
             forms.append(tab.form("leave", chance))
         forms += [{"intent": "skip", "round": form["round"]}] * (mood > 0.95)
-        answers = await asyncio.gather(*map(tab.insist, forms))
+        answers = await tab.play(forms, chance)
         if chance.random() < 0.03:
             self.diary.counts["resent"] += 1
             await tab.insist(form)

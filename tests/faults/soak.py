@@ -11,20 +11,24 @@ import signal
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from itertools import cycle
 
-from tests.faults import checks
+from tests.faults import aiming, checks
+from tests.faults.aiming import IN_A_BEAT, IN_A_PAYOUT, Aim
 from tests.faults.browser import Browser
-from tests.faults.players import TIMER_SECONDS, Diary, Player, Tab
+from tests.faults.host import Host
+from tests.faults.players import TIMER_SECONDS, Diary, Player, open_tab
 from tests.servers import Server
 from tests.services import Postgres, Redis
 
 BACK_ENDS = ("sqlite", "postgresql")
 STUCK_SECONDS = 180
+CROWD = "soak-crowd"
 # Each start of the server takes the next. With a pause the clock settles a round, a card at a
 # time; with none the last move does, and rounds come several times as fast.
 PAUSES = ("0.02", "0", "0", "0", "0", "0")
-# Staff's part, done before the first start. From then on only the public pages are used.
+# Staff's part, done before the first start. Players use only the public pages.
 _OPEN_TABLES = """
 from tables.play.opening import open_room, open_table
 open_room()
@@ -32,14 +36,18 @@ for n, slug in enumerate({slugs}):
     open_table(slug=slug, name=slug, rule_set=RuleSet.objects.all()[n % 3],
                at_once=n % 2 == 0, side_bet=n % 4 < 3,
                betting_seconds={timer}, decision_seconds={timer}, lone_seconds={timer})
+open_table(slug="{crowd}", name="{crowd}", rule_set=RuleSet.objects.all()[2], crowd=True,
+           betting_seconds={timer}, decision_seconds={timer})
 """
 
 
 class Soak:
-    def __init__(self, back_end, rounds, kills, tables, seed, say=lambda news: None):
+    def __init__(self, back_end, rounds, kills, tables, crowd, seed, say=lambda news: None):
         self.back_end, self.rounds, self.kills, self.seed = back_end, rounds, kills, seed
         self.slugs = [f"soak-{number}" for number in range(tables)]
+        self.crowd = crowd
         self.diary = Diary()
+        self.diary.crowds[CROWD] = f"/tables/{CROWD}/"
         self.say = say
         self.postgres = self.redis = self.server = None
         self.logs = []
@@ -54,10 +62,13 @@ class Soak:
                 settings |= {"arguments": ["--workers", "2"], "REDIS_URL": self.redis.url()}
                 settings["DATABASE_URL"] = self.postgres.new_database()
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="casino-soak-"))
-            self.server = Server(folder, like, stacked=False, **settings)
+            program = [sys.executable, "-m", "tests.faults.server"]
+            self.server = Server(folder, like, program=program, **settings)
             migrated = self.server.command("migrate")
             assert migrated.returncode == 0, migrated.stderr
-            self.server.shell(_OPEN_TABLES.format(slugs=self.slugs, timer=TIMER_SECONDS))
+            self.server.shell(
+                _OPEN_TABLES.format(slugs=self.slugs, crowd=CROWD, timer=TIMER_SECONDS)
+            )
             stack.enter_context(self.server)
             asyncio.run(self._play_and_check())
             audit = self.server.command("audit")
@@ -72,14 +83,21 @@ class Soak:
 
     async def _play_and_check(self):
         port, diary, slugs = self.server.port, self.diary, self.slugs
+        with aiming.connect(self.server, self.postgres, "rw") as database:
+            await (host := Host(port, diary)).open(database)
         # One player to each table, and some more who sit at two, crowding the first tables.
         seatings = [[slug] for slug in slugs]
         seatings += [[slugs[n // 2], slugs[n + 1]] for n in range(len(slugs) // 4)]
+        # Of each crowd, one is in the other too, and one also has a seat.
+        seatings += [[CROWD, diary.event], [CROWD, slugs[-1]], [diary.event, slugs[-1]]]
+        seatings += [[CROWD], [diary.event]] * (self.crowd - 2)
+        slugs = [*slugs, *diary.crowds]
         players = [Player(port, s, diary, f"{self.seed}/{n}") for n, s in enumerate(seatings)]
         stranger = Browser(port, diary.problems.append)
-        watchers = [Tab(stranger, slug, diary) for slug in slugs * 2]
+        watchers = [open_tab(stranger, slug, diary) for slug in slugs * 2]
         watching = [asyncio.create_task(tab.listen()) for tab in watchers]
         playing = [asyncio.create_task(player.play()) for player in players]
+        await asyncio.wait_for(host.order("start"), STUCK_SECONDS)
         await self._break_things()
         for task in playing:
             if not task.cancel():
@@ -92,15 +110,17 @@ class Soak:
             sitters = [b for p in players if slug in p.slugs for b in p.browsers if b.cookies]
             if newcomer := await checks.clear_and_play(port, slug, sitters, diary):
                 browsers.append(newcomer)
+        results = await asyncio.wait_for(host.end(), STUCK_SECONDS)
         await checks.watchers_are_current(stranger, watchers, diary)
         for task in watching:
             task.cancel()
         records = await checks.fetch_records(stranger, diary)
         checks.records_match(records, diary)
         await checks.balances_match(browsers, slugs[0], records, diary)
+        await checks.event_matches(results, records, diary)
         stranger.close()
         checks.count_kinds(records, diary)
-        diary.counts.update({"rounds": len(records), "guests": len(browsers)})
+        diary.counts["guests"] = len(browsers)
 
     async def _break_things(self):
         """Faults are spread over the rounds, not the time, so a slow machine gets as many."""
@@ -111,11 +131,15 @@ class Soak:
             faults = [self._kill_worker] * (self.kills - self.kills // 10)
             faults += [self._kill_server] * (self.kills // 10) + others * max(1, self.kills // 10)
         chance.shuffle(faults)
+        aims = cycle(self._aims())
         for number, fault in enumerate(faults, 1):
             if not await self._reach(self.rounds * number // (len(faults) + 1)):
                 return
             await asyncio.sleep(chance.uniform(0, 0.3))
-            await asyncio.to_thread(fault, chance)
+            if fault in (self._kill_server, self._kill_worker):
+                await asyncio.to_thread(self._kill, fault, next(aims), chance)
+            else:
+                await asyncio.to_thread(fault, chance)
             self.diary.counts[fault.__name__.strip("_").replace("_", " ")] += 1
             self.say(f"{len(self.diary.dealt)} rounds, {number} faults")
         await self._reach(self.rounds)
@@ -132,17 +156,52 @@ class Soak:
             await asyncio.sleep(0.05)
         return not self.diary.problems
 
+    def _aims(self):
+        """One kill in five falls wherever it may, as all do for the tables with seats."""
+        crowd, event = ("crowd", CROWD), ("event", self.diary.event)
+        return [
+            Aim(*crowd, *IN_A_PAYOUT),
+            Aim(*event, *IN_A_BEAT),
+            None,
+            Aim(*event, *IN_A_PAYOUT),
+            Aim(*crowd, *IN_A_BEAT),
+        ]
+
+    def _kill(self, kill, aim, chance):
+        """One that turns out to have missed its aim is made again."""
+        while self.postgres and not self.server.workers():
+            time.sleep(0.1)
+        missed = False
+        try:
+            with (
+                aiming.frozen_at(aim, self.server, self.postgres, STUCK_SECONDS)
+                if aim
+                else nullcontext()
+            ):
+                kill(chance)
+                if aim:
+                    missed = not aiming.has_landed(aim, self.server, self.postgres)
+                    self.diary.counts["kills that missed" if missed else f"kills {aim}"] += 1
+        except TimeoutError:
+            self.diary.problems.append(f"no kill could be made {aim}")
+            return
+        if kill == self._kill_server:
+            self._start_again()
+        if missed:
+            self._kill(kill, aim, chance)
+
     def _kill_server(self, chance):
         for worker in self.server.workers():
             worker.kill()
         self.server.kill()
+
+    def _start_again(self):
         self.logs.append(self.server.log)
         self.server.env["CASINO_DEALER_PAUSE"] = PAUSES[len(self.logs) % len(PAUSES)]
         self.server.start()
 
     def _kill_worker(self, chance):
-        while not (workers := self.server.workers()):
-            time.sleep(0.1)
+        workers = self.server.workers()
         workers[int(chance.random() * len(workers))].kill()
 
     def _restart_redis(self, chance):
@@ -166,6 +225,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=10_000)
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--tables", type=int, default=12)
+    parser.add_argument("--crowd", type=int, default=10, help="at the crowd table, and the event")
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that everything is stopped.
@@ -176,7 +236,8 @@ def main():
         def say(news, back_end=back_end, began=began):
             print(f"{back_end} {time.monotonic() - began:5.0f} s  {news}", flush=True)
 
-        diary = Soak(back_end, asked.rounds, asked.kills, asked.tables, asked.seed, say).run()
+        sizes = asked.rounds, asked.kills, asked.tables, asked.crowd
+        diary = Soak(back_end, *sizes, asked.seed, say).run()
         for what, count in sorted(diary.counts.items()):
             print(f"{count:>10,}  {what}")
         for problem in diary.problems[:20]:
