@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-LIVE = ("fanout", "move", "pace", "visitors", "busy", "overload", "idle")
+LIVE = ("fanout", "move", "pace", "visitors", "busy", "overload", "idle", "beats", "party")
 
 if not sys.argv[1:]:
     print("| Measure | Result | Target | |\n|---|---|---|---|", flush=True)

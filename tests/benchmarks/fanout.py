@@ -56,11 +56,11 @@ async def through_the_room(player, crowd, frames=FRAMES):
 
 
 @asynccontextmanager
-async def watched_baseline(frame, *name):
+async def watched_baseline(frame, *name, watchers=WATCHERS):
     """Yields a function that sends the frame so many times, and returns how long each took."""
     with baseline(*name) as process:
         crowd, browser, versions = Crowd(process.port, "madrid"), stranger(process.port), count()
-        await crowd.grow(WATCHERS)
+        await crowd.grow(watchers)
 
         async def send(frames):
             times = []
