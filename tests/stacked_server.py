@@ -15,7 +15,7 @@ def keep_from_bots(stack):
     from tables.play import rounds
 
     def deal(state, deal=rounds.deal):
-        if not any(state.stake_of(seat) for seat in state.people):
+        if not (state.table.crowd or state.a_person_has_bet):
             stack.pass_over(state.server_seed)
         deal(state)
 

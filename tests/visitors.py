@@ -4,7 +4,9 @@ from bs4 import BeautifulSoup
 from django.test import Client
 
 from casino.players.models import Player
-from tables.felt.from_table import read_scene
+from tables.felt.crowd_scene import CrowdScene
+from tables.felt.crowd_viewers import controls_for, look_of
+from tables.felt.reading import read_own
 
 
 class Visitor:
@@ -26,12 +28,14 @@ class Visitor:
 
     @property
     def felt(self):
-        return read_scene(self.slug).felt
+        return read_own(self.slug, None).felt
 
     @property
     def controls(self):
-        scene = read_scene(self.slug)
-        return scene.controls.get(int(self.client.session.get("_auth_user_id", 0)), scene.watching)
+        scene = read_own(self.slug, me := int(self.client.session.get("_auth_user_id", 0)))
+        if isinstance(scene, CrowdScene):
+            return controls_for(scene, look_of(scene, scene.members.get(me)))
+        return scene.controls.get(me, scene.watching)
 
     @property
     def hands(self):
@@ -43,7 +47,12 @@ class Visitor:
         return [each["data-notice"] for each in self.page().select("[data-notice]")]
 
     def page(self):
-        return BeautifulSoup(self.client.get(f"/tables/{self.slug}/").text, "html.parser")
+        answer = self.client.get(f"/tables/{self.slug}/", follow=True)
+        return BeautifulSoup(answer.text, "html.parser")
+
+    def cards(self):
+        """The dealer's, and then those of the hands on this visitor's felt."""
+        return " ".join(card["data-card"] for card in self.page().select("#felt [data-card]"))
 
     def intents(self):
         buttons = self.page().select("button[name=intent]:not([disabled])")

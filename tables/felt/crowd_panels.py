@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby, takewhile
 from typing import Any
 
-from casino.base.amounts import percent
+from casino.base.amounts import percent, show_chips
 from casino.rules.moves import Move
 from casino.rules.words import move_name
 from tables.felt.crowd_scene import CrowdScene, ShownWay
@@ -14,7 +16,7 @@ from tables.models.crowds import SCORING_STAKE
 from tables.models.paths import MOVES
 from tables.play.state import Phase
 
-MAIN_WAYS, LEADERS, ON_THE_PODIUM = 4, 8, 3
+MAIN_WAYS, LEADERS, PODIUM_PLACES, NAMES_IN_A_PLACE = 4, 8, 3, 6
 
 
 def how_they_chose(scene: CrowdScene, path: str | None) -> str:
@@ -45,7 +47,7 @@ def everyone(scene: CrowdScene) -> str:
     ways = [way for way in shown.ways.values() if way.path]
     settled = bool(ways) and ways[0].place.net is not None
     best = max(ways, key=lambda way: way.place.net or 0) if settled else None
-    best_play = by_best_play(standings)[:ON_THE_PODIUM]
+    ranked = standings if scene.event and scene.event.over else ()
     return render_part(
         "crowd",
         felt=scene.felt,
@@ -57,8 +59,10 @@ def everyone(scene: CrowdScene) -> str:
         best=best and _way(best, shown.entries),
         coachs=shown.coachs_way and _way(shown.coachs_way, shown.entries),
         leaders=standings[:LEADERS],
-        most_chips=standings[:ON_THE_PODIUM],
-        best_play=[(each, percent(each.given_up or 0, 1)) for each in best_play],
+        most_chips=_podium((s.place, show_chips(s.chips), s.name) for s in ranked),
+        best_play=_podium(
+            (s.play_place or 0, percent(s.given_up or 0, 1), s.name) for s in by_best_play(ranked)
+        ),
     )
 
 
@@ -74,6 +78,17 @@ def mine(scene: CrowdScene, places: tuple[int, int | None] | None, costliest: st
 
 def host(scene: CrowdScene) -> str:
     return render_part("host", event=scene.event, felt=scene.felt)
+
+
+def _podium(ranked: Iterable[tuple[int, str, str]]) -> list[dict[str, Any]]:
+    """From each guest's place, figure and name. Those who tie share a line."""
+    lines = []
+    top = takewhile(lambda guest: guest[0] <= PODIUM_PLACES, ranked)
+    for (place, figure), tied in groupby(top, key=lambda guest: guest[:2]):
+        names = [name for _, _, name in tied]
+        named, more = names[:NAMES_IN_A_PLACE], len(names[NAMES_IN_A_PLACE:])
+        lines.append({"place": place, "figure": figure, "names": named, "more": more})
+    return lines
 
 
 def _way(way: ShownWay, entries: int) -> dict[str, Any]:

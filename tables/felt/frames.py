@@ -298,8 +298,9 @@ def _review(remarks: tuple[ShownRemark, ...], language: str) -> SafeString:
 
 @lru_cache(maxsize=1024)
 def _purse(known: bool, visiting: bool, language: str) -> SafeString:
+    blanks = {name: f"{{{name}}}" for name in ("name", "balance", "chips", "began", "time", "net")}
     with in_language(language):
-        return render_part("purse", known=known, visiting=visiting)
+        return render_part("purse", known=known, visiting=visiting, **blanks)
 
 
 @lru_cache(maxsize=256)

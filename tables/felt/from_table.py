@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from casino.base import rows
 from casino.coach.store import coach_for
 from casino.ledger.models import Wallet
 from casino.players.models import Player
@@ -17,11 +16,6 @@ from tables.play import betting, deadlines, decisions, refills, talk
 from tables.play.notices import notices_of
 from tables.play.state import Phase, TableState
 from tables.play.step import read_table
-
-_CROWD_TABLES = (
-    "SELECT t.slug, t.name FROM tables_table t "
-    "WHERE t.private = FALSE AND t.crowd = TRUE AND t.status IN"
-)
 
 
 def scene_of(state: TableState) -> Scene:
@@ -40,7 +34,7 @@ def scene_of(state: TableState) -> Scene:
             free_seats=free_seats,
             closed=closed,
             can_play_elsewhere=not free_seats,
-            crowd_table=() if free_seats or table.solo else _crowd_table(),
+            full=not (free_seats or closed or table.solo),
         ),
         controls={seat.player_id: _controls(state, seat, review) for seat in people},
         purses={seat.player_id: purse_of(seat.player, seat.wallet) for seat in seats},
@@ -52,12 +46,6 @@ def scene_of(state: TableState) -> Scene:
 
 def read_scene(slug: str) -> Scene:
     return scene_of(read_table(slug))
-
-
-def _crowd_table() -> tuple[str, ...]:
-    """The slug and name of one that is open, to offer to those who find no seat."""
-    found = rows.among(_CROWD_TABLES, [Table.Status.OPEN])
-    return tuple(found[0]) if found else ()
 
 
 def purse_of(player: Player, wallet: Wallet | None = None) -> Purse:

@@ -159,7 +159,7 @@ class Controls(NamedTuple):
     short: bool = False  # Bets are open, but the balance is below the lowest stake.
     can_refill: bool = False
     can_play_elsewhere: bool = False
-    crowd_table: tuple[str, ...] = ()  # The slug and name of one to offer, at a full table.
+    full: bool = False
     away: bool = False
     sitting_out: bool = False
     leaving: bool = False

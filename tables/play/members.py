@@ -81,12 +81,12 @@ def place_bet(
     state: TableState, member: Member, round_id: str, stake: int, seed: str, side_stake: int
 ) -> None:
     round_ = state.round
+    if state.event and state.event.ended_at:
+        raise Refused("event_over")
     if round_id != str(round_.pk):
         raise Refused("wrong_round")
     if state.status != Table.Status.OPEN:
-        raise Refused(
-            "event_over" if state.event and state.event.ended_at else f"table_{state.status}"
-        )
+        raise Refused(f"table_{state.status}")
     if state.event and not state.event.started_at:
         raise Refused("not_started")
     if placed := entry_of(state, member):

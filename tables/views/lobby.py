@@ -54,7 +54,10 @@ def all_tables(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def play(request: HttpRequest) -> HttpResponse:
-    """Seats the visitor where they can play now. `leave` names a table to get up from."""
+    """Seats the visitor where they can play now. `leave` names a table to get up from.
+
+    With `crowd`, it is at a crowd table if one is open to them.
+    """
     if request.method != "POST":
         return redirect("lobby")
     try:
@@ -80,8 +83,11 @@ def _seat_somewhere(request: HttpRequest, leaving: str) -> str:
     # With too little for any table, the cheapest is where to be refilled.
     funds = max(funds, min((table.min_stake for table in listed.tables), default=0))
     mine = [table for table in listed.tables if table.slug in seated and not table.paused]
-    for table in (*mine, *listed.suggested):
+    crowds = [t for t in listed.suggested if t.crowd is not None and "crowd" in request.POST]
+    for table in (*crowds, *mine, *listed.suggested):
         if table.min_stake <= funds and _sit(request, table.slug):
+            if "crowd" in request.POST and table.crowd is None:
+                messages.info(request, _("No crowd table has room for you, so here is another."))
             return table.slug
     messages.info(request, _("No public table has a seat for you now, so here is one of your own."))
     return _my_own_table(request) or _open(request, private_tables.with_defaults({}), alone=True)
@@ -93,7 +99,7 @@ def _sit(request: HttpRequest, slug: str) -> bool:
         with as_player(request) as player:
             state = commands.perform(slug, player, commands.Sit())
     except Refused as refused:
-        if refused.code in ("table_full", "table_closed"):
+        if refused.code in ("table_full", "table_closed", "crowd_full"):
             return False  # Since the listing was read.
         raise
     publish(state)

@@ -138,7 +138,7 @@ def test_commands_before_the_first_start_set_the_room_up_or_say_how(tmp_path):
             "from django.db import connection\n"
             "connection.cursor().execute(\"DELETE FROM django_migrations WHERE app = 'server'\")"
         )
-        == "6 Carmen"
+        == "7 Carmen"
     )
     [line] = server.command(*create, "Dolores").stderr.splitlines()
     assert "from an earlier version" in line

@@ -157,7 +157,7 @@ def regular(room, coach, client):
     return client
 
 
-@pytest.mark.parametrize("path", ["/history/", "/tables/salon-6/rounds/"])
+@pytest.mark.parametrize("path", ["/history/", "/tables/salon-7/rounds/"])
 def test_paging_goes_through_every_round_and_back(regular, path):
     def walk(here, rel):
         seen = [here]
@@ -174,7 +174,7 @@ def test_paging_goes_through_every_round_and_back(regular, path):
     assert numbers(walk(older[-1], "prev")) == expected[::-1]
 
 
-@pytest.mark.parametrize("path", ["/history/", "/statement/", "/tables/salon-6/rounds/"])
+@pytest.mark.parametrize("path", ["/history/", "/statement/", "/tables/salon-7/rounds/"])
 def test_hand_made_addresses(regular, path):
     for query in ("before=x", "after=-1", "before=%00", f"after={'9' * 40}", "before=²"):
         assert regular.get(f"{path}?{query}").status_code == 400

@@ -43,7 +43,7 @@ def test_the_first_start_opens_the_default_tables_once(room):
     tables = {
         t.slug: (t.min_stake, t.max_stake, t.rule_set.rules) for t in Table.objects.order_by("pk")
     }
-    assert list(tables) == ["madrid", "sevilla", "las-vegas", "plaza", "rapido", "reno"]
+    assert list(tables) == ["madrid", "sevilla", "las-vegas", "plaza", "rapido", "reno", "gran-via"]
     assert tables["sevilla"][:2] == (5000, 500_000)
     assert tables["las-vegas"] == (500, 50_000, CASINO_RULES)
     assert tables["rapido"] == (500, 50_000, Rules())
@@ -57,15 +57,25 @@ def test_an_upgraded_room_gets_the_new_tables_by_their_own_rules(visitor, taken)
     RuleSet.objects.update(decks=6)
     import_module("tables.migrations.0007_add_rapido_and_reno").add_tables(apps, None)
     assert Table.objects.get(slug="rapido").rule_set.rules == Rules(decks=6 if taken else 8)
-    assert Table.objects.count() == 8 - taken
+    assert Table.objects.count() == 9 - taken
     reno = visitor("reno").sit().bet(match=5)
     assert (reno.felt.rules, reno.felt.at_once) == (replace(CASINO_RULES, max_doubles=3), True)
+
+
+@pytest.mark.parametrize("taken", [False, True])
+def test_an_upgraded_room_gets_the_crowd_table_unless_its_address_is_taken(room, taken):
+    Table.objects.filter(slug="gran-via").update(crowd=False, slug="gran-via" if taken else "was")
+    RuleSet.objects.update(decks=6)
+    import_module("tables.migrations.0009_add_gran_via").add_table(apps, None)
+    table = Table.objects.get(slug="gran-via")
+    assert (table.crowd, table.rule_set.rules) == (not taken, Rules(decks=6 if taken else 8))
 
 
 def test_each_table_says_what_is_different_about_it(room):
     assert {table.slug: table.traits for table in listing(lambda slug: 0).in_the_lobby} == {
         "rapido": ["All decide at once", "Side bet"],
         "reno": ["All decide at once", "Redoubling", "Side bet"],
+        "gran-via": ["Any number play the same hand"],
         "madrid": ["The classic game"],
         "sevilla": ["High stakes"],
         "las-vegas": ["Your 21 always wins"],
@@ -77,7 +87,7 @@ def test_a_room_with_many_tables_lists_them_all_on_a_page_of_their_own(room):
     house = RuleSet.objects.first()
     Table.objects.bulk_create(Table(slug=f"t{n}", name=f"T{n}", rule_set=house) for n in range(30))
     assert "T29" not in (lobby := text_of("/"))
-    assert "All 36 tables" in lobby
+    assert "All 37 tables" in lobby
     assert "T29" in text_of("/tables/")
 
 

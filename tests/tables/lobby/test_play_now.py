@@ -38,8 +38,14 @@ def test_one_who_cannot_meet_the_stake_is_moved_to_a_cheaper_table(visitor, chip
     assert Seat.objects.get(player=ann.player).table.slug == "rapido"
 
 
+def test_with_the_quick_tables_full_it_is_the_crowd_table(visitor):
+    Table.objects.update(seat_count=1)
+    assert [play(visitor()) for _ in range(4)] == ["rapido", "reno", "gran-via", "gran-via"]
+
+
 def test_with_every_table_full_there_is_one_of_my_own(visitor):
     Table.objects.update(seat_count=1, bots=0)
+    Table.objects.filter(crowd=True).update(status="closed")
     Seat.objects.all().delete()
     assert len({play(visitor()) for _ in range(6)}) == 6
     page = (ann := visitor()).client.post("/play/", follow=True)

@@ -28,6 +28,7 @@ def test_open_tables_show_their_phase_players_and_watchers(floor, dealt, monkeyp
         ["Madrid", "Open", "Hands in play", "1 / 7", "3"],
         ["Sevilla", "Paused", "Between rounds", "0 / 7", "0"],
         *([name, "Open", "Taking bets", "0 / 7", "0"] for name in ("Plaza", "Rápido", "Reno")),
+        ["Gran Vía", "Open", "Taking bets", "0", "0"],
     ]
     assert "No table is stuck" in floor.answer.text
 

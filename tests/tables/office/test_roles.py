@@ -175,7 +175,7 @@ def test_no_permission_lets_anyone_raise_themselves(manager, ann):
 
 def test_other_packages_have_no_pages():
     names = {model.__name__ for model in admin.site._registry}
-    assert names == {"Table", "Round", "Player", "Transfer", "RuleSet", "Room", "Entry"}
+    assert names == {"Table", "Round", "Player", "Transfer", "RuleSet", "Room", "Entry", "Event"}
 
 
 def test_new_staff_can_sign_in_until_they_are_suspended(boss, client):

@@ -51,7 +51,7 @@ def test_a_new_table_can_be_played_at(floor, visitor):
 )
 def test_nonsense_is_refused_on_the_form(typed, told, floor):
     assert told in floor.tries(ADD, **{"name": "Cádiz"} | typed)
-    assert (Table.objects.count(), Entry.objects.count()) == (6, 0)
+    assert (Table.objects.count(), Entry.objects.count()) == (7, 0)
 
 
 def test_an_edit_waits_for_the_next_round_and_leaves_play_alone(floor, ann, stack):

@@ -19,7 +19,13 @@ def test_the_page_follows_the_rule_set_that_it_names_at_once(client):
     assert texts(edited, ".eyebrow") == ["<b>Ours"]
     assert "holds 6 decks" in edited.text
     assert "no surrender after a double" in edited.text
-    assert texts(edited, ".glance a.small") == ["<!--csrf-->", "Las Vegas", "Rápido", "Reno"]
+    assert texts(edited, ".glance a.small") == [
+        "<!--csrf-->",
+        "Las Vegas",
+        "Rápido",
+        "Reno",
+        "Gran Vía",
+    ]
 
 
 def test_each_language_has_its_own_page(client):
