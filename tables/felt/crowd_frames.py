@@ -101,9 +101,12 @@ def _felt(scene: CrowdScene, look: Look, values: bool) -> str:
 
 
 def _main_way(scene: CrowdScene) -> str:
-    path = next(iter(scene.shown.ways), None)
-    name = gettext("The way most took") if path else ""
-    return render_felt(felt_for(scene, Look(path=path), name=name), hooks=False)
+    """While any has a decision to make, the most taken of those."""
+    ways = scene.shown.ways
+    most = next(iter(ways), None)
+    path = next((way.path for way in ways.values() if way.situation), most)
+    name = gettext("Still deciding") if path != most else path and gettext("The way most took")
+    return render_felt(felt_for(scene, Look(path=path), name=name or ""), hooks=False)
 
 
 def _controls(scene: CrowdScene, look: Look) -> str:

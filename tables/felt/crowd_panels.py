@@ -20,9 +20,9 @@ MAIN_WAYS, LEADERS, PODIUM_PLACES, NAMES_IN_A_PLACE = 4, 8, 3, 6
 
 
 def how_they_chose(scene: CrowdScene, path: str | None) -> str:
-    """At the last decision on this path, among those who faced it. With none, on the main way."""
+    """At the last decision on this path, among those who faced it. With none, the latest made."""
     ways = scene.shown.ways
-    taken = next(iter(ways), "") if path is None else path
+    taken = max(ways, key=len, default="") if path is None else path
     fork, counts = taken[:-1], Counter[str]()
     for way in ways.values() if taken else ():
         if way.path.startswith(fork):

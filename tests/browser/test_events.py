@@ -1,0 +1,123 @@
+"""An evening with a host, a wall and phones; and the crowd table."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.playing import (
+    PHONE,
+    Neighbour,
+    bet,
+    button,
+    expect_balance,
+    expect_cards,
+    online,
+    press,
+    table_url,
+)
+from tests.stacking import in_lanes
+
+WALL, SHORT = {"width": 1280, "height": 720}, {"width": 320, "height": 560}
+
+
+def open_event(server, person, rounds):
+    host = person(server.url)
+    host.get_by_role("link", name="Host an event").click()
+    host.get_by_label("Name of the event").fill("<b>Friday")
+    host.get_by_label("Rounds").fill(str(rounds))
+    host.locator("main summary").click()
+    host.get_by_label("Relaxed").check()
+    host.get_by_role("button", name="Open the event").click()
+    return online(host)
+
+
+def join(phone, name):
+    phone.locator("[name=name]").fill(name)
+    phone.locator("[name=name]").press("Enter")
+    expect_balance(phone, 1000)
+    return online(phone)
+
+
+def test_an_evening_from_the_code_to_the_rematch(serve, person, accessible):
+    server = serve(arguments=["--host", "0.0.0.0"])
+    host = open_event(server, person, rounds=1)
+    wall = person(f"{host.url}screen/", viewport=WALL)
+    ann = join(person(host.url, viewport=PHONE), "Ann")
+    bob = person(server.url, viewport=SHORT, locale="da")
+    bob.locator("[name=code]").fill(wall.locator(".code").inner_text().lower())
+    bob.locator("[name=code]").press("Enter")
+    join(bob, "Bob")
+    expect(wall.locator(".arrivals li")).to_have_text(["Bob", "Ann"])
+    expect(wall.locator("h1")).to_have_text("<b>Friday")
+    for page in (host, wall, bob):
+        accessible(page)
+
+    server.stack(in_lanes("6H KC 5C", "6S 5D 2H"))
+    press(host, "start")
+    bet(ann)
+    cat = join(person(host.url, viewport=PHONE), "Cat")
+    bet(cat), bet(bob, 20)
+    press(ann, "hit", "double"), press(bob, "stand")
+    expect(wall.locator("#count")).to_contain_text("2 of 3 have chosen")
+    expect(wall.locator("#seconds")).to_have_text(re.compile(r"^\d+$"))
+    expect(wall.locator("#chose li")).to_have_count(0)
+    ann.reload()
+    expect(button(ann, "double")).to_have_attribute("aria-pressed", "true")
+    press(host, "end_beat")
+    expect(cat.locator("#prompt")).to_contain_text("Time ran out")
+    expect(wall.locator("#chose li")).to_have_text(["Stand 67%", "Double 33%"])
+    expect_cards(ann, "6H 6S 5D 2H")
+    press(host, "pause")
+    expect(bob.locator("#count")).to_contain_text("pause")
+    for page in (host, wall, ann, bob):
+        accessible(page)
+    press(ann, "stand"), press(host, "resume")
+
+    expect(wall.locator(".podium li:first-child .names")).to_have_text(["Cat", "Ann"])
+    expect(bob.locator("#mine")).to_contain_text("Dit dyreste valg")
+    for page in (wall, bob):
+        accessible(page)
+    first = host.url
+    host.get_by_role("button", name="Open a rematch").click()
+    expect(wall.locator(".arrivals li")).to_have_count(3)
+    expect_balance(ann, 1000)
+    assert ann.url == host.url != first
+    host.goto(f"{first}results/")
+    host.get_by_text("Bob").click()
+    accessible(host)
+    assert server.command("audit").returncode == 0
+
+
+def test_an_event_is_played_with_no_script(server, person):
+    host = open_event(server, person, rounds=1)
+    expect(host.get_by_text("There is no QR code").last).to_be_visible()
+    guest = person(host.url, java_script_enabled=False)
+    guest.locator("[name=name]").fill("Ann")
+    button(guest, "sit").click()
+    server.stack(in_lanes("9H 9C", "KS QD"))
+    press(host, "start")
+    for intent in ("bet", "stand"):
+        button(guest, intent).click()
+    expect(guest.locator(".podium li").first).to_contain_text("Ann")
+
+
+def test_a_watcher_joins_the_crowd_with_one_press_and_proves_their_own_entry(
+    server, person, accessible
+):
+    other = Neighbour(server, "", "gran-via")
+    page = online(person(table_url(server, "gran-via"), viewport=PHONE))
+    online(press(page, "sit"))
+    other.post(intent="bet", stake=25)
+    bet(page)
+    other.post(intent="leave")
+    over = page.locator("#proof[data-proof=verified]")
+    passive = page.locator("button:is([value=stand], [value=decline]):enabled")
+    while not over.count():
+        expect(over.or_(passive).first).to_be_visible()
+        if passive.count():
+            press(page, passive.get_attribute("value"))
+    accessible(page)
+    page.locator("#proof > button").click()
+    page.locator("#proof-sheet a[href^='/rounds/']").first.click()
+    expect(page).to_have_url(re.compile(r"/entries/2/$"))
+    accessible(page)
