@@ -15,6 +15,8 @@ from django.db.models.base import ModelState
 
 _Statement = tuple[str, list["Field[Any, Any]"]]  # And the fields that are its parameters.
 _PLAIN = (BooleanField, CharField, IntegerField)
+_AS_THEY_ARE = {int, float, str, bool}  # To the drivers.
+_ROWS_IN_A_STATEMENT = 1000  # Both databases limit its parameters.
 
 
 class Select:
@@ -118,6 +120,24 @@ def insert(row: Model) -> None:
     [(key,)] = _write(row, *_insert_of(type(row)))
     row.pk = row.pk or key
     row._state.db, row._state.adding = DEFAULT_DB_ALIAS, False
+
+
+def insert_all(rows: Sequence[Model], on_conflict: str = "") -> None:
+    """Store rows of one model. Those with an automatic id are not told it."""
+    if not rows:
+        return
+    meta, database = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
+        some = rows[start : start + _ROWS_IN_A_STATEMENT]
+        cells = ((field, getattr(row, field.attname)) for row in some for field in fields)
+        values = [v if type(v) in _AS_THEY_ARE else _stored(v, f, database) for f, v in cells]
+        places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(some))
+        with database.cursor() as cursor:
+            cursor.execute(
+                f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {places} {on_conflict}', values
+            )
 
 
 @cache

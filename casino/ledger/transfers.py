@@ -66,6 +66,6 @@ def transfer_all(transfers: Sequence[Transfer]) -> None:
         if all(each.balance >= 0 for each in transfers):
             changes = [(each.balance, each.wallet_id) for each in transfers]
             cursor.executemany("UPDATE ledger_wallet SET balance = %s WHERE id = %s", changes)
-            Transfer.objects.bulk_create(transfers)
+            rows.insert_all(transfers)
             return
     raise NotEnoughChips

@@ -64,6 +64,9 @@ def _browser(environ: dict[str, Any]) -> str:
 
 
 def _is_counting_down(slug: str) -> bool:
-    """So it is a round's first bet that waits, and a round that has begun is played through."""
+    """So it is a round's first bet that waits, and a round that has begun is played through.
+
+    A crowd's first bets come together, and would wait behind all those that follow them.
+    """
     feed = get_hub().feeds.get(slug)
-    return bool(feed and feed.felt.deadline)
+    return bool(feed and (feed.felt.deadline or feed.felt.crowd))

@@ -11,12 +11,9 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
-from casino.base.rows import Select, key_of
+from casino.base.rows import Select, insert_all, key_of
 
 M = TypeVar("M", bound=Model)
-
-_ROWS_IN_A_STATEMENT = 1000  # Both databases limit its parameters.
-_PLAIN = {int, float, str, bool}  # The drivers take these as they are.
 
 
 def claim(model: type[Model], keys: Sequence[int]) -> list[int]:
@@ -34,33 +31,15 @@ def claim(model: type[Model], keys: Sequence[int]) -> list[int]:
 def locked(model: type[M], keys: Iterable[Any]) -> dict[Any, M]:
     """Made if need be, and locked in order, so that two workers neither collide nor deadlock."""
     blanks = [model(pk=key) for key in sorted(set(keys))]
-    insert(blanks, "ON CONFLICT DO NOTHING")
+    insert_all(blanks, "ON CONFLICT DO NOTHING")
     return {row.pk: row for (row,) in _locking(model, len(blanks))(*map(key_of, blanks))}
-
-
-def insert(rows: Sequence[Model], on_conflict: str = "") -> None:
-    """Store rows of one model. Those with an automatic id are not told it."""
-    if not rows:
-        return
-    meta, database = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    columns = ", ".join(f'"{field.column}"' for field in fields)
-    for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
-        some = rows[start : start + _ROWS_IN_A_STATEMENT]
-        cells = ((field, getattr(row, field.attname)) for row in some for field in fields)
-        values = [v if type(v) in _PLAIN else f.get_db_prep_save(v, database) for f, v in cells]
-        places = ", ".join([_places(len(fields))] * len(some))
-        with database.cursor() as cursor:
-            cursor.execute(
-                f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {places} {on_conflict}', values
-            )
 
 
 def save(model: type[M], rows: Iterable[M]) -> None:
     """Write stored rows back, whole."""
     columns = (field.column for field in model._meta.concrete_fields if not field.primary_key)
     changes = ", ".join(f'"{column}" = excluded."{column}"' for column in columns)
-    insert(list(rows), f"ON CONFLICT ({_names(model)[1]}) DO UPDATE SET {changes}")
+    insert_all(list(rows), f"ON CONFLICT ({_names(model)[1]}) DO UPDATE SET {changes}")
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from casino.base.rows import insert_all
 from casino.coach.advice import Coach
 from casino.coach.verdicts import Verdict, priced, verdicts
 from casino.rules.payouts import Bonus
@@ -89,14 +90,22 @@ def is_of_an_event(round_: Round) -> bool:
 
 def store(rounds: Sequence[MarkedRound]) -> None:
     """Within the caller's transaction, in a fixed number of queries."""
-    rounds = [round_ for round_ in rounds if round_.bets]
-    if not rounds:
-        return
+    if rounds := [round_ for round_ in rounds if round_.bets]:
+        store_days(rounds)
+        store_bets(rounds)
+
+
+def store_days(rounds: Sequence[MarkedRound]) -> None:
     days = batches.locked(DayTotal, (round_.at.date() for round_ in rounds))
+    for round_ in rounds:
+        _add_round(days[round_.at.date()], round_.bets)
+    batches.save(DayTotal, days.values())
+
+
+def store_bets(rounds: Sequence[MarkedRound]) -> None:
     cards = batches.locked(Scorecard, (bet.player_id for round_ in rounds for bet in round_.bets))
     grades, mistakes = [], []
     for round_ in rounds:
-        _add_round(days[round_.at.date()], round_.bets)
         for bet in round_.bets:
             card, own = cards[bet.player_id], _mistakes(round_, bet)
             _add_bet(card, bet)
@@ -114,9 +123,8 @@ def store(rounds: Sequence[MarkedRound]) -> None:
                     total_cost=card.cost,
                 )
             )
-    batches.insert(grades)
-    batches.insert(mistakes)
-    batches.save(DayTotal, days.values())
+    insert_all(grades)
+    insert_all(mistakes)
     batches.save(Scorecard, cards.values())
 
 

@@ -13,18 +13,19 @@ from casino.base.rows import Select
 from casino.coach.store import coach_for
 from casino.rules.options import Rules
 from tables.grading import batches
-from tables.grading.marking import MarkedRound, is_of_an_event, mark, store
-from tables.grading.models import Ungraded
+from tables.grading.marking import MarkedRound, is_of_an_event, mark, store, store_bets, store_days
+from tables.grading.models import Grade, Ungraded
 from tables.grading.scoring import score
 from tables.models import Bet, Round
 
 logger = logging.getLogger(__name__)
 
 # Small, because on SQLite every table waits while a batch is stored.
-BATCH = 25
+BATCH, ENTRIES_AT_ONCE = 25, 100
 # Then other jobs get their turn.
 MOST_AT_ONE_GO = 1000
 RETRY_AFTER = timedelta(hours=1)
+_UNSTORABLE = DataError, IntegrityError, OverflowError
 
 _DUE = Select(
     [Ungraded, Round, Bet],
@@ -68,19 +69,32 @@ def grade_rounds() -> int:
 def score_event(table_id: int) -> None:
     """Without waiting for the job, for one who asks for the results."""
     for queued in Ungraded.objects.filter(round__table_id=table_id).select_related("round"):
-        entry = _Entry(queued.pk, queued.round, list(queued.round.stakes.all()))
+        entry = _Entry(queued.pk, queued.round, list(queued.round.stakes.order_by("seat")))
         if marked := _mark(entry):
             _store_crowd(entry, marked)
 
 
 def _store_crowd(entry: _Entry, marked: MarkedRound) -> int:
     """By itself, since it may be large. An event's play is in none of the room's totals."""
-    if not is_of_an_event(entry.round):
-        return _store({entry.pk: marked})
-    with transaction.atomic():
-        if mine := batches.claim(Ungraded, [entry.pk]):
-            score(entry.round.table_id, marked)
+    in_an_event = is_of_an_event(entry.round)
+    try:
+        for start in () if in_an_event else range(0, len(marked.bets), ENTRIES_AT_ONCE):
+            _store_entries(entry, marked._replace(bets=marked.bets[start:][:ENTRIES_AT_ONCE]))
+        with transaction.atomic():
+            if mine := batches.claim(Ungraded, [entry.pk]):
+                score(entry.round.table_id, marked) if in_an_event else store_days([marked])
+    except _UNSTORABLE:
+        _put_back(entry.pk, marked.round_id)
+        return 0
     return len(mine)
+
+
+@transaction.atomic
+def _store_entries(entry: _Entry, some: MarkedRound) -> None:
+    """Unless another worker has, or this one before a crash."""
+    queued = Ungraded.objects.select_for_update().filter(pk=entry.pk).first()
+    if queued and not Grade.objects.filter(pk=some.bets[0].bet_id).exists():
+        store_bets([some])
 
 
 def _due(after: int) -> list[_Entry]:
@@ -89,7 +103,9 @@ def _due(after: int) -> list[_Entry]:
         _Entry(
             queued.pk,
             round_,
-            list(round_.stakes.all()) if round_.crowd else [bet for _, _, bet in group if bet],
+            list(round_.stakes.order_by("seat"))
+            if round_.crowd
+            else [bet for _, _, bet in group if bet],
         )
         for (queued, round_), group in groupby(rows, key=lambda row: row[:2])
     ]
@@ -107,7 +123,7 @@ def _mark(entry: _Entry) -> MarkedRound | None:
 def _store(marked: dict[int, MarkedRound]) -> int:
     try:
         return _claim_and_store(marked)
-    except (DataError, IntegrityError, OverflowError):
+    except _UNSTORABLE:
         if len(marked) > 1:
             return sum(_store({pk: round_}) for pk, round_ in marked.items())
         [(pk, round_)] = marked.items()

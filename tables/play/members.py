@@ -31,6 +31,7 @@ _MEMBER = rows.Select(
     "LEFT JOIN tables_bet ON tables_bet.id = tables_member.bet_id "
     "WHERE tables_member.table_id = %s AND tables_member.player_id = %s",
 )
+_PLAYER = rows.Select([Player], "FROM players_player WHERE players_player.id = %s")
 _LAST_NUMBER = "SELECT MAX(bet.seat) FROM tables_bet bet WHERE bet.round_id IN"
 
 
@@ -115,6 +116,7 @@ def place_bet(
     )
     if not state.event:
         # Read now that the transfer has locked the wallet, which guards these fields too.
+        [[member.player]] = _PLAYER(member.player_id)
         notices.dismiss_at_table(state, member)
         note_play(member.player, state.now)
 

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import psutil
 
@@ -80,8 +81,10 @@ class Player:
         self.page = None
 
     async def sit(self, seat=""):
-        self.page = await self.browser.get(f"/tables/{self.slug}/")
-        await self.press(intent="sit", seat=seat)
+        path, form = f"/tables/{self.slug}/", {"intent": "sit", "seat": seat}
+        await persist(partial(self.browser.get, path), [])
+        self.page = await persist(partial(self.browser.post, f"{path}act/", form), [])
+        assert self.page.taken, self.page.html[-200:]
         return self
 
     async def press(self, page=None, **fields):

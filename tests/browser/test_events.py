@@ -119,5 +119,6 @@ def test_a_watcher_joins_the_crowd_with_one_press_and_proves_their_own_entry(
     accessible(page)
     page.locator("#proof > button").click()
     page.locator("#proof-sheet a[href^='/rounds/']").first.click()
-    expect(page).to_have_url(re.compile(r"/entries/2/$"))
+    record = page.get_by_role("link", name="Download the record")
+    expect(record).to_have_attribute("href", re.compile(r"\?entry=2$"))
     accessible(page)

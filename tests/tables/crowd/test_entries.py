@@ -4,7 +4,8 @@ import pytest
 
 from casino.ledger.models import Transfer
 from tables.audit.backups import _void_unfinished
-from tables.grading.models import Scorecard
+from tables.grading import queue
+from tables.grading.models import DayTotal, Scorecard
 from tables.grading.queue import grade_rounds
 from tables.live.clock import tick
 from tables.models import Bet, Round
@@ -97,6 +98,17 @@ def test_each_entry_has_its_history_replay_and_grade(pair):
         (1, 0, 1000),
         (1, 1, -2000),
     ]
+
+
+def test_grading_that_is_cut_short_counts_each_entry_once(pair, monkeypatch):
+    monkeypatch.setattr(queue, "ENTRIES_AT_ONCE", 1)
+    with monkeypatch.context() as broken:
+        broken.setattr(queue, "store_days", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            grade_rounds()
+    assert grade_rounds() == 1
+    assert [card.rounds for card in Scorecard.objects.all()] == [1, 1]
+    assert list(DayTotal.objects.values_list("rounds", "bets", "house_net")) == [(1, 2, 1000)]
 
 
 def test_the_tables_rounds_and_last_results_lead_to_the_replay(pair, visitor):
