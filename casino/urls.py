@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from casino.coach.trainer.views import chart, trainer
+from casino.coach.views import board, chart, daily, expectations, lesson, trainer
 from casino.server import errors
 from tables.grading.statistics import recent_mistakes
 from tables.views.rules import rule_sets
@@ -11,11 +11,19 @@ handler403 = errors.forbidden
 handler404 = errors.not_found
 handler500 = errors.server_error
 
+# The coach may not import the tables, so it is handed what it needs of them.
+_WITH_RULE_SETS = {"rule_sets": rule_sets}
+_WITH_MISTAKES = {"rule_sets": rule_sets, "my_mistakes": recent_mistakes}
+
 urlpatterns = [
     path("", include("tables.urls")),
     path("admin/", admin.site.urls),
     path("language/setlang/", errors.set_language, name="set_language"),
-    # The coach may not import the tables, so it is handed what it needs of them.
-    path("trainer/", trainer, {"rule_sets": rule_sets, "my_mistakes": recent_mistakes}, "trainer"),
-    path("trainer/chart/", chart, {"rule_sets": rule_sets}, "chart"),
+    path("trainer/", trainer.trainer, _WITH_MISTAKES, "trainer"),
+    path("trainer/chart/", chart.chart, _WITH_MISTAKES, "chart"),
+    path("analyse/", board.board, _WITH_RULE_SETS, "analyse"),
+    path("expect/", expectations.expect, _WITH_RULE_SETS, "expect"),
+    path("lesson/", lesson.lesson, name="lesson"),
+    path("daily/", daily.daily, name="daily"),
+    path("daily/<str:day>/", daily.daily, name="daily_of"),
 ]

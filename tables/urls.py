@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds, visit
-from tables.views import account, events, lobby, manifest, purse, rules, table
+from tables.views import account, events, leaderboard, lobby, manifest, purse, rules, table
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
@@ -22,7 +22,8 @@ urlpatterns = [
     path("events/<str:code>/results.csv", events.results_csv, name="event_csv"),
     path("events/<str:code>/rematch/", events.rematch, name="event_rematch"),
     path("rules/", rules.rules, name="rules"),
-    path("leaderboard/", lobby.leaderboard, name="leaderboard"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/skill/", leaderboard.skill_leaderboard, name="skill_leaderboard"),
     path("purse/", purse.purse, name="purse"),
     path("notices/", purse.dismiss_notices, name="notices"),
     path("account/", account.account, name="account"),

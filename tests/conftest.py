@@ -50,6 +50,8 @@ def _flush_past_the_seals():
 def _alone(monkeypatch):
     """No test starts background work, or inherits another's language, cache or rate limits."""
     monkeypatch.setattr("casino.coach.store._start", lambda *args, **kwargs: None)
+    monkeypatch.setattr("casino.coach.visitors._start", lambda: None)
+    monkeypatch.setattr("casino.coach.visitors._waiting", {})
     yield
     translation.deactivate()
     cache.clear()

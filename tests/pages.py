@@ -25,3 +25,7 @@ def form_values(page):
         elif field["type"] not in ("checkbox", "radio") or field.has_attr("checked"):
             values[field["name"]] = field.get("value", "on" * (field["type"] == "checkbox"))
     return values
+
+
+def table_rows(root, selector):
+    return [" ".join(texts(row, "th, td")) for row in root.select(selector)]

@@ -1,8 +1,10 @@
-"""The axes of the room's SVG plots."""
+"""Every plot of the room, laid out for templates/plot.html."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
+
+Points = Sequence[tuple[float, float]]
 
 
 def round_step(least: float) -> float:
@@ -17,7 +19,7 @@ class Axis(NamedTuple):
     steps: int
 
     @classmethod
-    def around(cls, values: Sequence[float], finest: float, steps: int = 4) -> "Axis":
+    def around(cls, values: Sequence[float], finest: float, steps: int = 5) -> "Axis":
         """About so many round steps, none below `finest`, that take in every value."""
         step = round_step(max((max(values) - min(values)) / steps, finest))
         first = math.floor(min(values) / step)
@@ -31,3 +33,49 @@ class Axis(NamedTuple):
     def ticks(self) -> list[float]:
         """From the top down."""
         return [self.low + n * self.step for n in range(self.steps, -1, -1)]
+
+
+class Plot(NamedTuple):
+    """Places are percentages of the frame."""
+
+    levels: list[tuple[str, str, bool]]  # With its label, and whether it is zero.
+    marks: list[tuple[str, Sequence[str]]]  # Along the foot, each with one or two lines.
+    paths: dict[str, str]  # By CSS class, from the back to the front.
+
+
+def draw(
+    width: float,
+    marks: Mapping[int, Sequence[str]],
+    label: Callable[[float], str],
+    finest: float,
+    *,
+    bands: Mapping[str, tuple[Points, Points]] = {},
+    bars: Sequence[float] = (),
+    lines: Mapping[str, Points] = {},
+) -> Plot:
+    """Points run from 0 to `width`. A band lies between two lines, and each bar is one wide."""
+    edges = [*lines.values(), *(edge for band in bands.values() for edge in band)]
+    axis = Axis.around([*(y for edge in edges for _, y in edge), *bars, *[0] * bool(bars)], finest)
+
+    def across(x: float) -> str:
+        return f"{100 * x / width:.2f}"
+
+    def through(points: Points) -> str:
+        return "M" + "L".join(f"{across(x)} {axis.y(y)}" for x, y in points)
+
+    paths = {name: f"{through([*low, *high[::-1]])}z" for name, (low, high) in bands.items()}
+    for x, y in enumerate(bars):
+        if y:
+            side = "above" if y > 0 else "below"
+            bar = f"M{across(x + 0.12)} {axis.y(0)}V{axis.y(y)}h{across(0.76)}V{axis.y(0)}z"
+            paths[side] = paths.get(side, "") + bar
+    return Plot(
+        [(axis.y(tick), label(tick), abs(tick) < finest / 2) for tick in axis.ticks],
+        [(across(x), texts) for x, texts in marks.items()],
+        paths | {name: through(points) for name, points in lines.items()},
+    )
+
+
+def round_marks(most: int) -> range:
+    """About five round numbers, from 0."""
+    return range(0, most + 1, int(round_step(max(most / 5, 1))))

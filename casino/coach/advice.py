@@ -6,14 +6,14 @@ This needs no NumPy, so a server carries neither its memory nor its threads.
 from array import array
 from typing import NamedTuple, TypeAlias
 
-from casino.coach.holdings import KIND, KINDS, VALUES, row_of
+from casino.coach.holdings import ENDINGS, KIND, KINDS, VALUES, blackjack_chance, row_of
 from casino.coach.situations import Situation
-from casino.rules.cards import DECK, POINTS, SUITS, Card
+from casino.rules.cards import POINTS, SUITS, Card
 from casino.rules.game import CHIP, Game, Stage
 from casino.rules.hands import Hand
 from casino.rules.moves import Move
 from casino.rules.options import Rules
-from casino.rules.payouts import INSURANCE_COSTS, INSURANCE_PAYS, is_blackjack, payout
+from casino.rules.payouts import INSURANCE_COSTS, INSURANCE_PAYS, payout
 
 Values: TypeAlias = dict[Move, float]
 Table: TypeAlias = "array[float]"
@@ -29,8 +29,9 @@ class Tables(NamedTuple):
     stand_doubled: Table
     bust_chance: Table
     bonus_chance: Table
-    win_chance: Table
-    dealer_bust_chance: Table
+    endings: Table  # First by the dealer's ending.
+    drawing_wins: Table  # First for a hit, and then for each double.
+    drawing_losses: Table
     # By whether the hand was split, and the kinds of its two cards and of the upcard.
     first_hit: Table
     # By hands held less one, the first card's kind, the second's suit and the upcard's kind.
@@ -84,25 +85,29 @@ class Coach(NamedTuple):
 
     def insurance(self, situation: Situation) -> Values:
         """Each answer to the offer, together with the hand that it is made to."""
-        decks, cards, upcard = self.rules.decks, situation.cards, situation.upcard
-        holes = [card for card in DECK if is_blackjack((upcard, card))]
-        left = decks * len(holes) - sum(card in holes for card in cards)
-        chance = left / (decks * len(DECK) - len(cards) - 1)
+        cards, upcard = situation.cards, situation.upcard
+        chance = blackjack_chance(self.rules.decks, upcard, *cards)
         side_bet = INSURANCE_COSTS * (chance * INSURANCE_PAYS - (1 - chance))
         hand = self.tables.opening[_by_kinds(0, *cards, upcard)]
         return {Move.INSURE: hand + side_bet, Move.DECLINE: hand}
 
     def chances(self, situation: Situation) -> Chances:
         place, tables = _place(situation), self.tables
-        win = tables.win_chance[place]
-        return Chances(
-            tables.bust_chance[place],
-            tables.bonus_chance[place],
-            win,
-            # Under 21 every win is even money, so standing is worth the wins less the losses.
-            max(0, 1 - 2 * win + tables.stand[place]),
-            tables.dealer_bust_chance[place],
-        )
+        points, endings = situation.hand.total.points, self.endings(situation)
+        win = sum(chance for total, chance in endings.items() if not points <= total <= 21)
+        bust, bonus = tables.bust_chance[place], tables.bonus_chance[place]
+        return Chances(bust, bonus, win, endings.get(points, 0), endings[ENDINGS[-1]])
+
+    def endings(self, situation: Situation) -> dict[int, float]:
+        """The chance of each of the dealer's last totals, if the hand draws no more."""
+        chances = self.tables.endings[_place(situation) :: len(self.tables.stand)]
+        return dict(zip(ENDINGS, chances, strict=True))
+
+    def after_drawing(self, situation: Situation, move: Move) -> tuple[float, float]:
+        """The chances to win and to lose by a hit or a double, with best play after it."""
+        tables, kind = self.tables, situation.doubled + 1 if move is Move.DOUBLE else 0
+        place = kind * len(tables.stand) + _place(situation)
+        return tables.drawing_wins[place], tables.drawing_losses[place]
 
     def _value(self, move: Move, situation: Situation, place: int) -> float:
         tables, cards, upcard = self.tables, situation.cards, situation.upcard

@@ -4,11 +4,14 @@ A *holding* is a hand's card values, without order or suit. A *kind* is a value 
 that the jack, queen and king of a suit are one kind.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from casino.rules.cards import DECK, POINTS, RANKS, SUITS, Card
 
 VALUES = 10
+ENDINGS = range(17, 23)  # The dealer's last total, with 22 for every bust.
+IN_A_DECK = Counter(POINTS.values())  # By value.
 KINDS: tuple[Card, ...] = tuple(rank + suit for rank in RANKS[:VALUES] for suit in SUITS)
 KIND: dict[Card, int] = {
     card: (POINTS[card] - 1) * len(SUITS) + SUITS.index(card[1]) for card in DECK
@@ -40,3 +43,10 @@ BUST = len(HOLDINGS)
 def row_of(cards: Iterable[Card]) -> int:
     """The place of these cards in HOLDINGS, or BUST."""
     return _ROWS.get(_tally(cards), BUST)
+
+
+def blackjack_chance(decks: int, upcard: Card, *gone: Card) -> float:
+    """Before the peek."""
+    hole = {1: 10, 10: 1}.get(POINTS[upcard], 0)
+    left = decks * IN_A_DECK[hole] - sum(POINTS[card] == hole for card in gone)
+    return left / (decks * len(DECK) - len(gone) - 1)

@@ -1,8 +1,9 @@
 """A decision on a hand: all that the advice depends on, and nothing that a player cannot see."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from casino.rules.cards import Card
+from casino.rules.cards import Card, total_of
 from casino.rules.game import CHIP, Game
 from casino.rules.hands import Hand
 from casino.rules.moves import HAND_MOVES, Move
@@ -38,3 +39,14 @@ class Situation(NamedTuple):
         if self.doubled > rules.max_doubles or not hand.has_choice(rules, hands):
             return ()
         return tuple(move for move in HAND_MOVES if hand.refusal(move, rules, hands) is None)
+
+
+def can_be_drawn(cards: tuple[Card, ...]) -> bool:
+    """Whether some order of these cards gets to the last without reaching 21 before it."""
+    return _goes_on_before(tuple(sorted(f"{card[0]}S" for card in cards)))
+
+
+@lru_cache(maxsize=4096)
+def _goes_on_before(cards: tuple[Card, ...]) -> bool:
+    shorter = {cards[:i] + cards[i + 1 :] for i in range(len(cards))}
+    return len(cards) <= 2 or any(total_of(s).points < 21 and _goes_on_before(s) for s in shorter)

@@ -42,7 +42,7 @@ def coach_for(rules: Rules) -> Coach | None:
 def wait_for(rules: Rules) -> Coach:
     """Blocks for seconds the first time, so it is not for requests or the event loop."""
     if rules not in _coaches:
-        _coaches.setdefault(rules, _load(rules) or _compute_once(rules))
+        _coaches.setdefault(rules, load(rules, _path(rules)) or _compute_once(rules))
     return _coaches[rules]
 
 
@@ -70,13 +70,17 @@ def _put_off(rules: Rules) -> None:
 
 
 def _path(rules: Rules) -> Path:
+    return Path(settings.DATA_DIR) / "coach" / file_name(rules)
+
+
+def file_name(rules: Rules) -> str:
     name = hashlib.sha256(json.dumps(rules.as_dict()).encode()).hexdigest()[:16]
-    return Path(settings.DATA_DIR) / "coach" / f"{name}.{analyser_version()}"
+    return f"{name}.{analyser_version()}"
 
 
-def _load(rules: Rules) -> Coach | None:
+def load(rules: Rules, path: Path) -> Coach | None:
     try:
-        return unpack(_path(rules).read_bytes(), rules)
+        return unpack(path.read_bytes(), rules)
     except (OSError, ValueError):
         return None
 
@@ -86,23 +90,24 @@ def _compute_once(rules: Rules) -> Coach:
     open_folder(path.parent.parent)
     # One lock for every thread and worker: whoever waited finds the file ready.
     with FileLock(open_folder(path.parent) / "lock"):
-        if coach := _load(rules):
+        if coach := load(rules, path):
             return coach
         if path.exists():
             logger.warning("%s is damaged, and is being calculated again", path)
-        coach = _compute(rules)
-        try:
-            _save(coach, path)
-        except OSError as error:
-            logger.warning("Could not keep %s, so a restart calculates it again: %s", path, error)
+        save(coach := _compute(rules), path)
         return coach
 
 
 def _compute(rules: Rules) -> Coach:
+    return unpack(run_analyser("coach", rules.as_dict(), niceness=10), rules)
+
+
+def run_analyser(task: str, given: object, niceness: int) -> bytes:
+    arguments = [task, json.dumps(given), str(niceness)]
     # This very copy of the package, wherever the server was started.
     paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "casino.coach.analyser", json.dumps(rules.as_dict())],
+        [sys.executable, "-P", "-m", "casino.coach.analyser", *arguments],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -111,12 +116,15 @@ def _compute(rules: Rules) -> Coach:
     if done.returncode:
         said = done.stderr.decode(errors="replace")
         raise RuntimeError(f"the analyser ended with status {done.returncode}: {said}")
-    return unpack(done.stdout, rules)
+    return done.stdout
 
 
-def _save(coach: Coach, path: Path) -> None:
-    for earlier in path.parent.glob(f"{path.stem}.*"):
-        earlier.unlink()
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(pack(coach))
-    partial.replace(path)
+def save(coach: Coach, path: Path) -> None:
+    try:
+        for earlier in path.parent.glob(f"{path.stem}.*"):
+            earlier.unlink()
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(pack(coach))
+        partial.replace(path)
+    except OSError as error:
+        logger.warning("Could not keep %s, so a restart calculates it again: %s", path, error)

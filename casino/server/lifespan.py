@@ -7,6 +7,7 @@ from typing import Any
 from casino.base.metrics import meters
 from casino.server.garbage import Collector
 from tables.grading.queue import grade_rounds
+from tables.grading.ratings import rate_earlier_rounds
 from tables.jobs.housekeeping import tidy_up
 from tables.jobs.runner import Job
 from tables.live.clock import Clock
@@ -20,6 +21,7 @@ Send = Callable[[Message], Awaitable[None]]
 JOBS = [
     Job(tidy_up, every_seconds=3600),
     Job(grade_rounds, every_seconds=2),
+    Job(rate_earlier_rounds, every_seconds=3),
     Job(Collector().collect_if_grown, every_seconds=10),
 ]
 

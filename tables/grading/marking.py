@@ -7,6 +7,7 @@ from uuid import UUID
 
 from casino.base.rows import insert_all
 from casino.coach.advice import Coach
+from casino.coach.skill import Skill
 from casino.coach.verdicts import Verdict, priced, verdicts
 from casino.rules.payouts import Bonus
 from casino.rules.side_bets import match_edge
@@ -108,6 +109,7 @@ def store_bets(rounds: Sequence[MarkedRound]) -> None:
     for round_ in rounds:
         for bet in round_.bets:
             card, own = cards[bet.player_id], _mistakes(round_, bet)
+            rating = rate(card, bet) if card.rated == card.rounds else None
             _add_bet(card, bet)
             mistakes += own
             grades.append(
@@ -121,11 +123,22 @@ def store_bets(rounds: Sequence[MarkedRound]) -> None:
                     total_net=card.net,
                     total_edge=card.edge,
                     total_cost=card.cost,
+                    rating=rating,
                 )
             )
     insert_all(grades)
     insert_all(mistakes)
     batches.save(Scorecard, cards.values())
+
+
+def rate(card: Scorecard, bet: MarkedBet) -> int:
+    """Count the next of the player's rounds towards their rating, and return that."""
+    skill = Skill(**card.skill)
+    for each in bet.verdicts:
+        skill.count(each)
+    card.skill, card.rated = vars(skill), card.rated + 1
+    card.rating = None if skill.provisional else skill.rating
+    return skill.rating
 
 
 def _add_round(day: DayTotal, bets: list[MarkedBet]) -> None:

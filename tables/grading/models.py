@@ -32,6 +32,7 @@ class Grade(models.Model):
     total_net = models.BigIntegerField()
     total_edge = models.FloatField()
     total_cost = models.BigIntegerField()
+    rating = models.PositiveSmallIntegerField(null=True)  # After this round, once it is rated.
 
     class Meta:
         default_permissions = ()
@@ -84,9 +85,20 @@ class Scorecard(models.Model):
     bonuses = models.JSONField(default=dict)  # How many hands were paid each.
     side_stakes = models.BigIntegerField(default=0)
     side_net = models.BigIntegerField(default=0)  # It is part of `net`, and its edge of `edge`.
+    skill = models.JSONField(default=dict)  # The fields of a `Skill`.
+    rated = models.BigIntegerField(default=0)  # Fewer than `rounds` for a while after an upgrade.
+    rating = models.PositiveSmallIntegerField(null=True)  # Null while it is provisional.
 
     class Meta:
         default_permissions = ()
+        indexes = [
+            models.Index(fields=["rating"], name="scorecard_ranking"),
+            models.Index(
+                fields=["rated"],
+                condition=models.Q(rated__lt=models.F("rounds")),
+                name="scorecard_unrated",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Scorecard of player {self.pk}"

@@ -1,13 +1,17 @@
-"""A player's result over time, split three ways, and laid out for an SVG."""
+"""A player's result over time, split three ways, and their rating."""
 
 from datetime import datetime
 from typing import NamedTuple
 
-from casino.base.plotting import Axis, round_step
+from django.utils.formats import date_format, number_format
+
+from casino.base import plotting
+from casino.base.amounts import show_chips
+from casino.coach.skill import FIRST_RATING
 from casino.rules.game import CHIP
 from tables.grading.models import Grade, Scorecard
 
-MOST_POINTS = 250
+MOST_POINTS = 120
 LINES = ("luck", "edge", "mistakes", "result")  # In the order that they are painted.
 
 
@@ -19,18 +23,16 @@ class Split(NamedTuple):
     result: int = 0
     edge: int = 0
     mistakes: int = 0
+    rating: int | None = FIRST_RATING  # None for a round that is yet to be rated.
 
     @property
     def luck(self) -> int:
         return self.result - self.edge - self.mistakes
 
 
-class ResultPlot(NamedTuple):
-    """Places are percentages of the frame, as text, so that no language puts a comma in them."""
-
-    lines: dict[str, str]
-    levels: list[tuple[str, int]]
-    marks: list[tuple[str, Split]]
+class Plots(NamedTuple):
+    result: plotting.Plot
+    rating: plotting.Plot
     figures: list[Split]  # For those who cannot see the lines.
 
     @property
@@ -38,27 +40,29 @@ class ResultPlot(NamedTuple):
         return self.figures[-1]
 
 
-def plot_of(card: Scorecard) -> ResultPlot:
+def plots_of(card: Scorecard) -> Plots:
     """Reads only the points that it draws, however many rounds there are."""
-    total, stride = card.rounds, int(round_step(max(card.rounds / 5, 1)))
-    marked = range(stride, total + 1, stride)
+    total, marked = card.rounds, plotting.round_marks(card.rounds)
     wanted = {1, *marked, *(total * n // MOST_POINTS for n in range(MOST_POINTS + 1))}
     grades = Grade.objects.filter(player_id=card.pk, ordinal__in=wanted).order_by("ordinal")
-    rows = grades.values_list("ordinal", "at", "total_net", "total_edge", "total_cost")
-    splits = [Split(n, at, net, -round(edge), -cost) for n, at, net, edge, cost in rows]
+    rows = grades.values_list("ordinal", "at", "total_net", "total_edge", "total_cost", "rating")
+    splits = [
+        Split(n, at, net, -round(edge), -cost, rating) for n, at, net, edge, cost, rating in rows
+    ]
     splits.insert(0, Split(0, splits[0].at))
 
-    axis = Axis.around([getattr(split, line) for split in splits for line in LINES], CHIP, 5)
-
-    def across(split: Split) -> str:
-        return f"{100 * split.rounds / total:.2f}"
-
-    return ResultPlot(
-        lines={
-            line: " ".join(f"{across(split)},{axis.y(getattr(split, line))}" for split in splits)
-            for line in LINES
-        },
-        levels=[(axis.y(tick), round(tick)) for tick in reversed(axis.ticks)],
-        marks=[(across(split), split) for split in splits if split.rounds % stride == 0],
-        figures=[split for split in splits if split.rounds in (*marked, total)],
+    marks = {
+        split.rounds: [
+            number_format(split.rounds, force_grouping=True),
+            date_format(split.at, "j M"),
+        ]
+        for split in splits
+        if split.rounds in marked
+    }
+    parts = {line: [(split.rounds, getattr(split, line)) for split in splits] for line in LINES}
+    ratings = {"actual": [(split.rounds, split.rating) for split in splits if split.rating]}
+    return Plots(
+        plotting.draw(total, marks, lambda y: show_chips(round(y), True), CHIP, lines=parts),
+        plotting.draw(total, marks, "{:.0f}".format, 10, lines=ratings),
+        [split for split in splits[1:] if split.rounds in (*marked, total)],
     )

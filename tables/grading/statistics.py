@@ -3,19 +3,22 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from casino.coach.situations import Situation
+from casino.coach.skill import Skill, level_of
+from casino.coach.study.positions import address_of
+from casino.coach.trainer.progress import TableMistake
 from casino.rules.moves import INSURANCE_MOVES, Move
 from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS
 from casino.rules.words import BONUSES, move_name, odds
 from tables.grading.models import Mistake, Scorecard
-from tables.grading.plot import plot_of
+from tables.grading.plot import plots_of
 from tables.models import Bet
 
 COSTLIEST = 5
@@ -39,15 +42,21 @@ def statistics(request: HttpRequest) -> HttpResponse:
 
 
 def _figures(card: Scorecard) -> dict[str, Any]:
-    costliest = Mistake.objects.filter(player_id=card.pk).order_by("-cost", "-pk")[:COSTLIEST]
+    costliest = _mistakes_of(card.pk).order_by("-cost", "-pk")[:COSTLIEST]
     return {
         "card": card,
-        "plot": plot_of(card),
+        "plots": plots_of(card),
+        "skill": (skill := Skill(**card.skill)),
+        "level": level_of(skill.rating),
         "accuracy": percent_right(card.decisions, card.mistakes),
         "hinted_accuracy": percent_right(card.hinted_decisions, card.hinted_mistakes),
         "mistakes": card.mistakes + card.hinted_mistakes,
         "costliest": [
-            (each, *(move_name(Move(move), each.doubled) for move in (each.played, each.best)))
+            (
+                each,
+                *(move_name(Move(move), each.doubled) for move in (each.played, each.best)),
+                address_of(_situation(each)),
+            )
             for each in costliest
         ],
         "bonuses_hit": sum(card.bonuses.values()),
@@ -63,17 +72,22 @@ def percent_right(decisions: int, mistakes: int) -> float | None:
     return 1000 * (decisions - mistakes) // decisions / 10 if decisions else None
 
 
-def recent_mistakes(request: HttpRequest) -> dict[Situation, int]:
-    """Each situation with its latest mistake's id. Insurance is no situation, and is left out."""
+def recent_mistakes(request: HttpRequest) -> dict[Situation, TableMistake]:
+    """Each situation with its latest mistake. Insurance is no situation, and is left out."""
     if request.user.pk is None:
         return {}
-    mine = Mistake.objects.filter(player_id=request.user.pk).exclude(played__in=INSURANCE_MOVES)
-    rows = mine.order_by("-pk").values_list(
-        "pk", "round__rules", "cards", "upcard", "split", "doubled", "redoubles", "hands"
-    )
-    latest: dict[Situation, int] = {}
-    for pk, rules, cards, upcard, split, doubled, again, hands in rows[:RECENT_MISTAKES]:
-        hand, doubles = tuple(cards.split()), doubled + (again or 0)
-        situation = Situation(Rules.from_dict(rules), hand, upcard, split, doubles, hands)
-        latest.setdefault(situation, pk)
+    mine = _mistakes_of(request.user.pk).exclude(played__in=INSURANCE_MOVES).order_by("-pk")
+    latest: dict[Situation, TableMistake] = {}
+    for each in mine[:RECENT_MISTAKES]:
+        latest.setdefault(_situation(each), TableMistake(each.pk, Move(each.played)))
     return latest
+
+
+def _mistakes_of(player_id: int) -> QuerySet[Mistake]:
+    return Mistake.objects.filter(player_id=player_id).annotate(rules=F("round__rules"))
+
+
+def _situation(mistake: Any) -> Situation:
+    rules, doubles = Rules.from_dict(mistake.rules), mistake.doubled + (mistake.redoubles or 0)
+    cards = tuple(mistake.cards.split())
+    return Situation(rules, cards, mistake.upcard, mistake.split, doubles, mistake.hands)

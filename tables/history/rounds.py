@@ -14,11 +14,13 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from casino.coach.situations import Situation
 from casino.coach.store import coach_for
+from casino.coach.study.positions import address_of
 from casino.coach.verdicts import Remark, Verdict, remark_on, verdicts
 from casino.rules.moves import Move
 from casino.rules.options import Rules
-from casino.rules.record import BadRecord, Json, replay
+from casino.rules.record import BadRecord, Json, replay, states
 from casino.rules.words import move_name
 from tables.felt.frames import render_felt
 from tables.felt.scene import Felt, Place
@@ -46,6 +48,7 @@ class Decision(NamedTuple):
     worths: list[Worth]
     played: str
     best: str
+    board: str  # Its address on the analysis board.
 
     @property
     def remark(self) -> Remark | None:
@@ -158,7 +161,7 @@ def _places(round_: Round, viewer: int | None) -> list[Place]:
 def _decisions(round_: Round, steps: list[Step]) -> list[Decision]:
     coach = coach_for(Rules.from_dict(round_.rules)) if round_.moves else None
     judged = verdicts(coach, round_.record()) if coach else None
-    decisions = []
+    decisions, games = [], list(states(round_.record())) if round_.moves else []
     for number, step in enumerate(steps, 1):
         if step.move is None:
             continue
@@ -168,7 +171,10 @@ def _decisions(round_: Round, steps: list[Step]) -> list[Decision]:
         worths = _worths(verdict, place.stake) if verdict else []
         played = move_name(Move(entry["move"]), doubled=step.event in ("rescue", "redouble"))
         best = next((worth.move for worth in worths if worth.best), "")
-        decisions.append(Decision(number, place.name, entry, at, verdict, worths, played, best))
+        board = address_of(Situation.of(games[step.move], entry["seat"]))
+        decisions.append(
+            Decision(number, place.name, entry, at, verdict, worths, played, best, board)
+        )
     return decisions
 
 

@@ -11,6 +11,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from casino.coach.models import Learner
 from casino.ledger.transfers import lock_wallets
 from casino.players.models import GUEST, Player
 from tables.live.changes import change_table
@@ -56,6 +57,7 @@ def _idle_guests(since: datetime) -> QuerySet[Player]:
         ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
         ~Exists(Member.objects.filter(player=OuterRef("pk"))),
         ~Exists(Event.objects.filter(table__host=OuterRef("pk"), ended_at=None)),
+        ~Exists(Learner.objects.filter(pk=OuterRef("pk"))),
         ~Exists(Bet.objects.filter(player=OuterRef("pk"))),
         GUEST,
         joined_at__lt=since,

@@ -1,11 +1,14 @@
-"""The week's ranking by net winnings at public tables. Refills are not bets, so never count."""
+"""The week's ranking by net winnings at public tables, and the ranking by skill."""
 
+from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from casino.coach.skill import level_of
 from casino.players.models import GUEST, Player
+from tables.grading.models import Scorecard
 
 ROUNDS_TO_QUALIFY = 50
 SHOWN = 50
@@ -16,13 +19,33 @@ class Standing(NamedTuple):
     player_id: int
     name: str
     rounds: int
-    net: int
+    net: int  # Or the rating.
+
+    @property
+    def level(self) -> str:
+        return level_of(self.net)
 
 
 def standings(week: date) -> tuple[Standing, ...]:
     best = _ranked(week).order_by("-week_net", "pk")[:SHOWN]
+    return _numbered(best.values_list("pk", "username", "week_rounds", "week_net"))
+
+
+def skill_standings(viewer: int | None) -> tuple[Standing, ...]:
+    """With the viewer's own, wherever it is."""
+    # Through the rating's index, and not through every player.
+    rated = Scorecard.objects.filter(Exists(_accounts().filter(pk=OuterRef("pk"))), rating__gt=0)
+    figures = rated.values_list("pk", "player__username", "rounds", "rating")
+    found = _numbered(figures.order_by("-rating", "pk")[:SHOWN])
+    if viewer and viewer not in (each.player_id for each in found):
+        for own in figures.filter(pk=viewer):
+            found += (Standing(1 + rated.filter(rating__gt=own[3]).count(), *own[:3], own[3] or 0),)
+    return found
+
+
+def _numbered(best: Iterable[tuple[Any, ...]]) -> tuple[Standing, ...]:
     found: list[Standing] = []
-    for pk, name, rounds, net in best.values_list("pk", "username", "week_rounds", "week_net"):
+    for pk, name, rounds, net in best:
         rank = found[-1].rank if found and found[-1].net == net else len(found) + 1
         found.append(Standing(rank, pk, name, rounds, net))
     return tuple(found)
@@ -40,6 +63,9 @@ def rounds_in(player: Player, week: date) -> int:
 
 
 def _ranked(week: date) -> QuerySet[Player]:
-    return Player.objects.filter(
-        ~GUEST, week=week, week_rounds__gte=ROUNDS_TO_QUALIFY, is_active=True, suspended=False
-    )
+    """Refills are not bets, so they never count."""
+    return _accounts().filter(week=week, week_rounds__gte=ROUNDS_TO_QUALIFY)
+
+
+def _accounts() -> QuerySet[Player]:
+    return Player.objects.filter(~GUEST, is_active=True, suspended=False)

@@ -1,22 +1,23 @@
 """The first page: the tables now, and the house's figures by day."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.formats import number_format
+from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext
 
+from casino.base import plotting
 from casino.base.amounts import percent, show_chips
 from casino.players.models import Player
 from casino.rules.game import CHIP
 from tables.grading.days import Day, all_time, by_day
 from tables.models import Round, RuleSet, Seat, Table
-from tables.office import columns, plots, table_status
+from tables.office import columns, table_status
 from tables.office.edges import Edge
 from tables.office.pages.tables import live_columns
 from tables.office.roles import staff_of
@@ -94,21 +95,37 @@ def _figures(period: int) -> dict[str, Any]:
     days = by_day(timezone.now().date() - timedelta(days=period - 1))
     totals = running_totals(days)
     returns = [Return.of(total) for total in totals if total.stakes]
-    title = gettext("Return to players, from the first day to each day")
+    marks = {0: [date_format(days[0].date, "j M Y")], period: [gettext("Today")]}
+
+    def bars(values: list[int], unit: int, show: Callable[[int], str]) -> plotting.Plot:
+        return plotting.draw(period, marks, lambda tick: show(round(tick)), unit, bars=values)
+
     periods = [(gettext("This period"), totals[-1]), (gettext("All time"), all_time())]
     return {
         "periods": PERIODS,
         "period": period,
         "days": days,
         "total": totals[-1],
-        "plots": [
-            plots.bars(gettext("Rounds"), [day.rounds for day in days], 1, _count),
-            plots.bars(gettext("First stakes"), [day.stakes for day in days], CHIP, show_chips),
-            plots.bars(gettext("House result"), [day.house_net for day in days], CHIP, show_chips),
-        ],
-        "funnel": plots.funnel(title, len(days), returns, _tick) if returns else None,
+        "plots": {
+            gettext("Rounds"): bars([day.rounds for day in days], 1, _count),
+            gettext("First stakes"): bars([day.stakes for day in days], CHIP, show_chips),
+            gettext("House result"): bars([day.house_net for day in days], CHIP, show_chips),
+        },
+        "funnel": _funnel(period, marks, returns) if returns else None,
         "returns": [_return(label, total) for label, total in periods if total.stakes],
     }
+
+
+def _funnel(days: int, marks: dict[int, list[str]], returns: list[Return]) -> plotting.Plot:
+    """`returns` are the last days', and each is level across its day."""
+
+    def level(figure: Callable[[Return], float]) -> plotting.Points:
+        by_day = enumerate(returns, days - len(returns))
+        return [(x, figure(each)) for day, each in by_day for x in (day, day + 1)]
+
+    band = level(lambda r: r.expected - r.margin), level(lambda r: r.expected + r.margin)
+    lines = {"expected": level(lambda r: r.expected), "actual": level(lambda r: r.actual)}
+    return plotting.draw(days, marks, _tick, 0.001, bands={"band": band}, lines=lines)
 
 
 def _return(label: str, total: Day) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from casino.base import throttle
 from casino.base.resends import once
+from casino.coach.models import Learner
 from casino.players import accounts, forms
 from casino.players.models import Player
 from tables.live import changes, hub
@@ -192,6 +193,7 @@ def _delete(request: HttpRequest, form: Form) -> HttpResponse:
     accounts.erase(player)
     changes.leave_all(player.pk)
     player.memberships.update(name="", name_key="")  # Events now show the account's number.
+    Learner.objects.filter(pk=player.pk).delete()
     response = sign_out(request)
     messages.success(request, _("Your account is deleted."))
     return response

@@ -1,13 +1,10 @@
-"""The lobby, opening a private table from it, and the leaderboard."""
-
-from datetime import timedelta
+"""The lobby, and opening a private table from it."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
@@ -15,13 +12,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from casino.base import throttle
 from casino.ledger.transfers import STARTING_CHIPS
 from casino.players.models import Player
-from casino.players.visits import week_of
 from tables.felt.frames import render_felt
 from tables.felt.from_table import read_scene
 from tables.live.counts import watchers
 from tables.live.hub import publish
 from tables.lobby import private_tables
-from tables.lobby.leaderboard import ROUNDS_TO_QUALIFY, rounds_in, standing_of, standings
 from tables.lobby.listing import listing, seating_stamp
 from tables.models import Seat
 from tables.play import commands
@@ -143,20 +138,3 @@ def _open(request: HttpRequest, form: private_tables.PrivateTableForm, alone: bo
 def pasted_link(request: HttpRequest, link: str) -> HttpResponse:
     """A link with the punctuation of the sentence that it stood in."""
     return redirect(f"/{link}/")
-
-
-@require_safe
-@shared_by_visitors()
-def leaderboard(request: HttpRequest) -> HttpResponse:
-    week, viewer = week_of(timezone.now()), request.user
-    ranked = standings(week)
-    if isinstance(viewer, Player) and viewer.pk not in (each.player_id for each in ranked):
-        ranked += tuple(filter(None, [standing_of(viewer, week)]))
-    context = {
-        "first_day": week,
-        "last_day": week + timedelta(days=6),
-        "standings": ranked,
-        "needed": ROUNDS_TO_QUALIFY,
-        "played": rounds_in(viewer, week) if isinstance(viewer, Player) else 0,
-    }
-    return render(request, "lobby/leaderboard.html", context)

@@ -24,6 +24,7 @@ from tables.views import examples
 from tables.views.visitors import shared_by_visitors
 
 _FIRST_RULE_SET = Select([RuleSet], "FROM tables_ruleset ORDER BY tables_ruleset.id LIMIT 1")
+_RULE_SETS = Select([RuleSet], "FROM tables_ruleset ORDER BY tables_ruleset.id")
 _PUBLIC_TABLES = Select(
     [Table],
     """FROM tables_table WHERE tables_table.private = %s AND tables_table.status <> %s
@@ -103,4 +104,4 @@ def _body(lesson: Lesson, language: str) -> str:
 
 def rule_sets() -> list[tuple[int, str, Rules]]:
     """The room's rule sets, as the trainer takes them."""
-    return [(each.pk, each.title, each.rules) for each in RuleSet.objects.all()]
+    return [(each.pk, each.title, each.rules) for (each,) in _RULE_SETS()]

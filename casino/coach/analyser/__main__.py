@@ -1,23 +1,30 @@
-"""The server's subprocess: analyses the rules in its argument, and writes the packed coach out.
+"""The server's subprocess: does the task that its arguments name, and writes the result out.
 
-It does one rule set and touches no file, so if the server dies first it just ends on a closed pipe.
+It does one task and touches no file, so if the server dies first it just ends on a closed pipe.
 """
 
 import json
 import os
 import sys
+from typing import Any
 
 
-def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
+def perform(task: str, given: Any) -> bytes:
     # Imported only now, so that loading NumPy gives way to live play too.
     from casino.coach.analyser.analysis import analyse
+    from casino.coach.analyser.bankroll import forecast
+    from casino.coach.analyser.results import round_results
     from casino.coach.packing import pack
     from casino.rules.options import Rules
 
-    sys.stdout.buffer.write(pack(analyse(Rules.from_dict(json.loads(sys.argv[1])))))
+    if task == "forecast":
+        return json.dumps(forecast(*given)).encode()
+    coach = analyse(Rules.from_dict(given))
+    return pack(coach) if task == "coach" else json.dumps([*round_results(coach).items()]).encode()
 
 
 if __name__ == "__main__":
-    main()
+    task, given, niceness = sys.argv[1:]
+    if hasattr(os, "nice"):
+        os.nice(int(niceness))
+    sys.stdout.buffer.write(perform(task, json.loads(given)))

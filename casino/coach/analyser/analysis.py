@@ -5,6 +5,7 @@ from array import array
 import numpy as np
 
 from casino.coach.advice import Coach, Table, Tables
+from casino.coach.analyser.chances import drawing_chances
 from casino.coach.analyser.dealer import Floats
 from casino.coach.analyser.openings import Openings, draw_chances, openings, shoe_without
 from casino.coach.analyser.plays import Plays
@@ -40,8 +41,9 @@ def analyse(rules: Rules) -> Coach:
         stand_doubled=given_peek(plays.stand_doubled),
         bust_chance=given_peek(plays.bust),
         bonus_chance=given_peek(plays.bonus),
-        win_chance=given_peek(plays.expect((profits.stand > 0).astype(np.float64))),
-        dealer_bust_chance=given_peek(plays.endings[..., -1]),
+        endings=given_peek(plays.endings.transpose(2, 0, 1)),
+        drawing_wins=given_peek(drawing_chances(plays, 1)),
+        drawing_losses=given_peek(drawing_chances(plays, -1)),
         first_hit=_flat(np.array([hands.hit / hands.weight for hands in dealt + after_split])),
         split=_flat(splits),
         opening=_flat(opening),

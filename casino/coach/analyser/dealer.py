@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.coach.holdings import VALUES, card_of
+from casino.coach.holdings import ENDINGS, VALUES, card_of
 from casino.rules.cards import POINTS, Card, total_of
 from casino.rules.game import dealer_draws
 from casino.rules.options import Rules
@@ -16,7 +16,6 @@ from casino.rules.payouts import is_blackjack
 Floats: TypeAlias = NDArray[np.float64]
 Counts: TypeAlias = NDArray[np.intp]
 
-ENDINGS = range(17, 23)  # The dealer's last total, with 22 for every bust.
 ONE_OF_EACH = tuple(card_of(value) for value in range(1, VALUES + 1))
 _NEVER = -500.0  # The logarithm of no chance; minus infinity would turn a product into NaN.
 _BLOCK = 256  # Shoes at a time, so that the work stays in the processor's cache.

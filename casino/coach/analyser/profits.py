@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from casino.coach.analyser.dealer import ENDINGS, ONE_OF_EACH, Dealer, Floats
-from casino.coach.holdings import HOLDINGS, KINDS
+from casino.coach.analyser.dealer import ONE_OF_EACH, Dealer, Floats
+from casino.coach.holdings import ENDINGS, HOLDINGS, KINDS
 from casino.rules.cards import Card
 from casino.rules.game import CHIP
 from casino.rules.hands import Hand

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
-from casino.coach.advice import Coach, best_of
+from casino.coach.advice import Coach, Values, best_of
 from casino.coach.situations import Situation
 from casino.coach.trainer.drills import Drill
 from casino.coach.trainer.reasons import STAKE, in_chips, reason
@@ -39,6 +39,7 @@ class Bar(NamedTuple):
     # Percentages of the track, as text so that no language puts a comma in them.
     start: str
     width: str
+    zero: str
 
 
 class Answer(NamedTuple):
@@ -46,10 +47,10 @@ class Answer(NamedTuple):
     best: Move
     best_label: str
     right: bool
+    gap: float  # What the move gave up.
     cost: str
     reason: str
     bars: list[Bar]
-    zero: str
 
 
 def buttons(situation: Situation) -> list[Button]:
@@ -63,27 +64,38 @@ def total_text(situation: Situation) -> str:
     return text % {"points": points}
 
 
-def judge(coach: Coach, situation: Situation, played: Move) -> Answer:
-    values = coach.advise(situation)
-    best = best_of(values)
-    labels = {move: words.move_name(move, situation.doubled) for move in values}
+def bars_of(values: Values, doubled: int) -> list[Bar]:
+    """The best first."""
     low, high = min(0, *values.values()), max(0, *values.values())
 
     def along(distance: float) -> str:
         return f"{distance / (high - low):.1%}"
 
-    bars = [
-        Bar(m, labels[m], in_chips(v), v > 0, along(min(v, 0) - low), along(abs(v)))
+    return [
+        Bar(
+            m,
+            words.move_name(m, doubled),
+            in_chips(v),
+            v > 0,
+            along(min(v, 0) - low),
+            along(abs(v)),
+            along(-low),
+        )
         for m, v in sorted(values.items(), key=lambda item: -item[1])
     ]
+
+
+def judge(coach: Coach, situation: Situation, played: Move) -> Answer:
+    values = coach.advise(situation)
+    best = best_of(values)
     gap = values[best] - values[played]
     return Answer(
         played=played,
         best=best,
-        best_label=labels[best],
+        best_label=words.move_name(best, situation.doubled),
         right=gap == 0,
+        gap=gap,
         cost=in_chips(max(gap, 1 / STAKE), signed=False),
         reason=reason(coach, situation),
-        bars=bars,
-        zero=along(-low),
+        bars=bars_of(values, situation.doubled),
     )

@@ -1,12 +1,13 @@
 """The strategy chart in the reader's language."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
 
 from casino.coach.trainer.answers import DRILLS
-from casino.coach.trainer.charts import UPCARDS, Cell, Chart, Redouble, Row, Special, Suits
+from casino.coach.trainer.cells import CellName, value_name
+from casino.coach.trainer.charts import UPCARDS, Cell, Chart, Row, Special, Suits
 from casino.coach.trainer.drills import Drill
 from casino.rules import words
 from casino.rules.cards import POINTS
@@ -30,74 +31,89 @@ _SUITS = {
 }
 
 
-def worded(chart: Chart) -> dict[str, Any]:
+def worded(chart: Chart, usual: Chart) -> dict[str, Any]:
+    """With the cells in which it differs from the `usual` one."""
     # Translated once, not for each of some 400 cells.
     letters = {move: str(letter) for move, letter in LETTERS.items()}
     names = {move: str(words.MOVES[move]) for move in LETTERS}
     rescue = str(_RESCUE_LETTER), words.move_name(Move.SURRENDER, doubled=True)
     change = gettext("With %(count)d cards or more: %(move)s.")
-    special = gettext("See the exceptions.")
+    special, differs = gettext("See the exceptions."), gettext("Not as by the default rules.")
+    usually = {part: cell for name, cell in cells_of(usual) for part in name.parts}
+    differences: list[tuple[str, str, str]] = []
 
-    def cell(cell: Cell, doubled: bool) -> dict[str, Any]:
-        rescued = doubled and cell.move is Move.SURRENDER
-        letter, name = rescue if rescued else (letters[cell.move], names[cell.move])
-        spoken = [f"{name}."]
-        spoken += [change % {"count": n, "move": names[move]} for n, move in cell.changes]
+    def advice(cell: Cell, doubled: int) -> str:
+        first = rescue[1] if doubled and cell.move is Move.SURRENDER else names[cell.move]
+        later = (change % {"count": n, "move": names[move]} for n, move in cell.changes)
+        return " ".join([f"{first}.", *later])
+
+    def drawn(name: CellName, cell: Cell) -> dict[str, Any]:
+        others = [part for part in name.parts if usually.get(part, cell)[:2] != cell[:2]]
+        said = advice(cell, name.doubled)
+        differences.extend(
+            (each.words, said, advice(usually[each], name.doubled)) for each in others
+        )
         return {
+            "name": name,
             "move": cell.move,
-            "letter": letter,
+            "letter": rescue[0]
+            if name.doubled and cell.move is Move.SURRENDER
+            else letters[cell.move],
             "changes": [f"{letters[move]}{count}" for count, move in cell.changes],
             "special": cell.special,
-            "spoken": " ".join([*spoken, special] if cell.special else spoken),
+            "differs": bool(others),
+            "spoken": " ".join([said, *[special] * cell.special, *[differs] * bool(others)]),
         }
 
-    def grid(drill: Drill, rows: list[Row], label: Callable[[Row], str]) -> dict[str, Any]:
-        doubled = drill in (Drill.RESCUE, Drill.REDOUBLE)
-        lines = [(label(row), [cell(each, doubled) for each in row.cells]) for row in rows]
-        return {"name": drill, "title": DRILLS[drill], "rows": lines}
-
-    def redouble_grid(each: Redouble) -> dict[str, Any]:
-        hard = grid(Drill.REDOUBLE, each.hard, _totals)
-        soft = grid(Drill.REDOUBLE, each.soft, lambda row: gettext("soft %s") % _totals(row))
-        title = ngettext("After %d double", "After %d doubles", each.doubled) % each.doubled
-        rows = hard["rows"] + soft["rows"]
-        return {"name": f"{Drill.REDOUBLE}-{each.doubled}", "title": title, "rows": rows}
-
-    grids = [
-        grid(Drill.HARD, chart.hard, _totals),
-        grid(Drill.SOFT, chart.soft, _totals),
-        grid(Drill.PAIRS, chart.pairs, lambda row: _hand(row.first, row.first)),
-        *map(redouble_grid, chart.redoubles),
-        grid(Drill.RESCUE, chart.rescue, _totals),
-    ]
+    grids: dict[str, dict[str, Any]] = {}
+    for name, cell in cells_of(chart):
+        key, title = _grid(name, len(chart.redoubles))
+        label = (
+            gettext("soft %s") % name.totals
+            if name.doubled and name.kind == "soft"
+            else name.totals
+        )
+        grid = grids.setdefault(key, {"name": key, "title": title, "rows": {}})
+        grid["rows"].setdefault(label, []).append(drawn(name, cell))
     legend = [(move, letters[move], names[move]) for move in LETTERS]
     return {
-        "upcards": [_value(POINTS[card]) for card in UPCARDS],
-        "grids": [each for each in grids if each["rows"]],
+        "upcards": [value_name(POINTS[card]) for card in UPCARDS],
+        "grids": list(grids.values()),
         "specials": [_special(each) for each in chart.specials],
         "legend": [*legend, (Move.SURRENDER, *rescue)] if chart.rescue else legend,
         "redoubling": bool(chart.redoubles),
         "example": f"{letters[Move.HIT]}4",
+        "differences": differences,
+        "other_grids": bool(chart.redoubles) or not chart.rescue,
     }
+
+
+def cells_of(chart: Chart) -> Iterator[tuple[CellName, Cell]]:
+    grids: list[tuple[str, int, list[Row]]] = [
+        ("hard", 0, chart.hard),
+        ("soft", 0, chart.soft),
+        ("pairs", 0, chart.pairs),
+    ]
+    for each in chart.redoubles:
+        grids += [("hard", each.doubled, each.hard), ("soft", each.doubled, each.soft)]
+    for kind, doubled, rows in [*grids, ("hard", len(chart.redoubles) + 1, chart.rescue)]:
+        for row in rows:
+            for upcard, cell in zip(UPCARDS, row.cells, strict=True):
+                yield CellName(kind, doubled, row.first, row.last, POINTS[upcard]), cell
+
+
+def _grid(name: CellName, redoubles: int) -> tuple[str, str]:
+    if 0 < name.doubled <= redoubles:
+        title = ngettext("After %d double", "After %d doubles", name.doubled) % name.doubled
+        return f"{Drill.REDOUBLE}-{name.doubled}", title
+    drill = Drill.RESCUE if name.doubled else Drill(name.kind)
+    return drill, str(DRILLS[drill])
 
 
 def _special(special: Special) -> dict[str, Any]:
     return {
-        "hand": _hand(*special.values),
+        "hand": "-".join(map(value_name, special.values)),
         "suits": _SUITS[special.suits],
-        "upcards": ", ".join(_value(POINTS[card]) for card in special.upcards),
+        "upcards": ", ".join(value_name(POINTS[card]) for card in special.upcards),
         "move": words.MOVES[special.move],
     }
-
-
-def _totals(row: Row) -> str:
-    return str(row.first) if row.first == row.last else f"{row.first}–{row.last}"
-
-
-def _hand(*values: int) -> str:
-    return "-".join(map(_value, values))
-
-
-def _value(value: int) -> str:
-    """As printed on the cards. The shoe has no 10s, so the king stands for the three pictures."""
-    return {1: "A", 10: "K"}.get(value, str(value))

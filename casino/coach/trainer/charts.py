@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from casino.coach.advice import Coach, best_of
-from casino.coach.holdings import HOLDINGS, card_of
+from casino.coach.holdings import HOLDINGS, IN_A_DECK, card_of
 from casino.coach.situations import Situation
 from casino.rules.cards import POINTS, Card, Total, total_of
 from casino.rules.moves import Move
@@ -18,7 +18,6 @@ Cards: TypeAlias = tuple[Card, ...]
 # In clubs, which no hand below is suited in, so that the upcard takes no bonus card away.
 UPCARDS = tuple(card_of(value)[0] + "C" for value in (*range(2, 11), 1))
 _LONGEST = 6  # From six cards on, every 21 to come pays the same.
-_IN_A_DECK = Counter(POINTS.values())
 
 
 class Suits(StrEnum):
@@ -141,7 +140,7 @@ def _best(coach: Coach, holdings: Sequence[Cards], upcard: Card, doubled: int = 
     sums: dict[Move, float] = defaultdict(float)
     for cards in holdings:
         counts = Counter(POINTS[card] for card in cards).items()
-        ways = math.prod(math.comb(_IN_A_DECK[value] * coach.rules.decks, n) for value, n in counts)
+        ways = math.prod(math.comb(IN_A_DECK[value] * coach.rules.decks, n) for value, n in counts)
         situation = Situation(coach.rules, cards, upcard, doubled=doubled)
         for move, value in coach.advise(situation).items():
             sums[move] += ways * value

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
 from random import Random
 
 from casino.coach.advice import Coach
-from casino.coach.holdings import HOLDINGS
-from casino.coach.situations import Situation
+from casino.coach.holdings import HOLDINGS, card_of
+from casino.coach.situations import Situation, can_be_drawn
+from casino.coach.trainer.cells import CellName, row_of
 from casino.rules.cards import DECK, POINTS, SUITS, Card, total_of
 from casino.rules.options import Rules
 
-REVISIT_CHANCE = 0.4
 _LONGEST = 6
 _BONUS_VALUES = ([6, 7], [6, 8], [7, 7], [7, 8])
 
@@ -51,28 +51,55 @@ def belongs(drill: Drill, cards: Sequence[Card], doubled: int) -> bool:
 
 
 def next_hand(
-    coach: Coach, drill: Drill, missed: Mapping[Situation, int], last: Situation | None, rng: Random
+    coach: Coach, drill: Drill, due: Sequence[Situation], last: Situation | None, rng: Random
 ) -> Situation:
-    """`missed` holds the hands answered wrongly, each with how much it still needs practice."""
-    due = [s for s in missed if s != last and s.moves and belongs(drill, s.cards, s.doubled)]
-    if due and rng.random() < REVISIT_CHANCE:
-        return rng.choices(due, [missed[each] for each in due])[0]
+    """`due` are missed hands whose time has come. The first that fits the drill is asked."""
+    for each in due:
+        if each != last and each.moves and belongs(drill, each.cards, each.doubled):
+            return each
     if drill is Drill.MIXED:
         drill = rng.choice([d for d in drills_for(coach.rules) if d not in (drill, Drill.MISTAKES)])
     # Most random hands are obvious, so the closer call of two is asked.
-    return min((_deal(coach.rules, drill, rng) for _ in range(2)), key=lambda s: _margin(coach, s))
+    return min((_deal(coach.rules, drill, rng) for _ in range(2)), key=lambda s: margin(coach, s))
+
+
+def hand_in(cell: CellName, rules: Rules, rng: Random) -> Situation | None:
+    """None if these rules leave no decision in that cell."""
+    holdings = _holdings_in(cell._replace(upcard=0), rules.max_doubles)
+    if not holdings:
+        return None
+    counts = Counter(map(len, holdings))
+    [holding] = rng.choices(holdings, [1 / counts[len(c)] / len(c) ** 2 for c in holdings])
+    cards = tuple(_any_card(card, None, rng) for card in reversed(holding))
+    upcard = _any_card(card_of(cell.upcard), None, rng)
+    situation = Situation(rules, cards, upcard, doubled=cell.doubled)
+    return situation if situation.moves else None
+
+
+@lru_cache(maxsize=256)
+def _holdings_in(row: CellName, max_doubles: int) -> list[tuple[Card, ...]]:
+    lengths = range(2 + row.doubled, 3 + row.doubled if row.doubled else _LONGEST + 1)
+    rows = {(part.kind, part.first) for part in row.parts}
+    return [
+        cards
+        for cards in HOLDINGS
+        if len(cards) in lengths
+        and row_of(cards, row.doubled, row.doubled == max_doubles) in rows
+        and total_of(cards).points < 21
+        and can_be_drawn(cards)
+    ]
 
 
 def next_mistake(
     mistakes: Mapping[Situation, int], last: Situation | None, rng: Random
 ) -> Situation | None:
-    """One of the player's real mistakes, weighted as `missed`. `last` may be under other rules."""
+    """A real mistake, weighted by the right answers that it needs. `last` may have other rules."""
     playable = [each for each in mistakes if each.moves]
     pool = [each for each in playable if not last or each[1:] != last[1:]] or playable
     return rng.choices(pool, [mistakes[each] for each in pool])[0] if pool else None
 
 
-def _margin(coach: Coach, situation: Situation) -> float:
+def margin(coach: Coach, situation: Situation) -> float:
     best, second, *_ = sorted(coach.advise(situation).values(), reverse=True)
     return best - second
 

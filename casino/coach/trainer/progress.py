@@ -1,110 +1,137 @@
-"""What the trainer remembers. It all travels signed in the page and a cookie: no user is made."""
+"""What the trainer remembers: a score, the hands to come back to, and the chart's cells."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
 
-from django.conf import settings
-from django.core import signing
-from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.utils import timezone
 
 from casino.coach.situations import Situation
+from casino.coach.trainer.cells import CellName
+from casino.coach.trainer.questions import read_hand, write_hand
+from casino.rules.moves import Move
 from casino.rules.options import Rules
 
-COOKIE = "trainer"
-MOST_MISSED = 30
+# A missed hand comes back after so many hands, and then after so many days. A miss starts over.
+AFTER_HANDS, AFTER_DAYS = (2, 8), (1, 3, 7, 21)
+RIGHT_TO_KNOW = 2  # In a row.
+# These keep a visitor's cookie within what a browser takes.
+MOST_MISSED, _MOST_COSTS = 60, 40
 _MOST_PRACTISED = 60  # More than the tables hand over, so none of those is forgotten.
-_OWED_FOR_A_MISS = 2  # Right answers that clear a hand, however often it was missed.
-_QUESTION_SALT = "coach.question"
-_PROGRESS_SALT = "coach.progress"
+_UNKNOWN_ROW = "0" * 10
+
+
+class TableMistake(NamedTuple):
+    pk: int
+    played: Move
 
 
 @dataclass
 class Progress:
+    NAME: ClassVar[str] = "trainer"
+    SALT: ClassVar[str] = "coach.progress"
+
     answered: int = 0
     right: int = 0
     streak: int = 0
-    owed: dict[str, int] = field(default_factory=dict)  # By hand, the longest unasked first.
+    # By hand: its right answers since the miss, and when it is due, as a count of answers or a day.
+    missed: dict[str, Any] = field(default_factory=dict)
     last_hand: str = ""
     last_question: str = ""
-    # As `owed`, by the id of a mistake at a table. Making it again gives it a new id.
+    # By the id of a mistake at a table, the right answers that it still needs.
     practised: dict[str, int] = field(default_factory=dict)
+    runs: dict[str, str] = field(
+        default_factory=dict
+    )  # By row: each cell's right answers in a row.
+    costs: dict[str, int] = field(default_factory=dict)  # By cell, in hundredths of a stake.
 
-    def missed(self, rules: Rules) -> dict[Situation, int]:
-        return {_read_hand(hand, rules): count for hand, count in self.owed.items()}
+    def __post_init__(self) -> None:
+        # An earlier release's cookie has only the right answers that each hand is owed.
+        for hand, owed in self.missed.items():
+            if isinstance(owed, int):
+                self.missed[hand] = [max(0, RIGHT_TO_KNOW - owed), 0]
+
+    def due(self, rules: Rules) -> list[Situation]:
+        """The longest unasked first."""
+        return [read_hand(hand, rules) for hand in self.missed if self._is_due(hand)]
+
+    @property
+    def to_revisit(self) -> int:
+        """Those that are yet to be right twice, and those whose day has come."""
+        return sum(n < len(AFTER_HANDS) or self._is_due(h) for h, (n, _) in self.missed.items())
 
     def last(self, rules: Rules) -> Situation | None:
-        return _read_hand(self.last_hand, rules) if self.last_hand else None
+        return read_hand(self.last_hand, rules) if self.last_hand else None
 
-    def unmended(self, mistakes: Mapping[Situation, int]) -> dict[Situation, int]:
-        """Of these mistakes and their ids, those that still owe right answers, and how many."""
-        owed = {s: self.practised.get(str(pk), _OWED_FOR_A_MISS) for s, pk in mistakes.items()}
+    def knows(self, cell: CellName) -> bool:
+        return self.runs.get(cell.row, _UNKNOWN_ROW)[cell.upcard - 1] == str(RIGHT_TO_KNOW)
+
+    def unmended(self, mistakes: Mapping[Situation, TableMistake]) -> dict[Situation, int]:
+        """Those that still need right answers, and how many."""
+        owed = {s: self.practised.get(str(m.pk), RIGHT_TO_KNOW) for s, m in mistakes.items()}
         return {situation: count for situation, count in owed.items() if count}
 
-    def count(self, question: str, situation: Situation, right: bool, mistake: int | None) -> None:
-        """`mistake` is the hand's id, if it is one. An answer that is sent twice counts once."""
-        mark = question[-12:]
+    def count(
+        self, question: str, situation: Situation, gap: float, mistake: TableMistake | None
+    ) -> None:
+        """`gap` is what the answer gave up. One that is sent twice counts once."""
+        mark, right = question[-12:], gap == 0
         if mark == self.last_question:
             return
-        hand = _write_hand(situation)
-        self.last_question, self.last_hand = mark, hand
+        self.last_question, self.last_hand = mark, write_hand(situation)
         self.answered += 1
         self.right += right
         self.streak = self.streak + 1 if right else 0
-        if owed := _still_owed(self.owed.pop(hand, 0), right):
-            self.owed[hand] = owed
-        self.owed = dict(list(self.owed.items())[-MOST_MISSED:])
-        if mistake is not None:
-            before = self.practised.get(str(mistake), _OWED_FOR_A_MISS)
-            self.practised[str(mistake)] = _still_owed(before, right)
-            newest = sorted(self.practised, key=int)[-_MOST_PRACTISED:]
-            self.practised = {pk: self.practised[pk] for pk in newest}
+        self._schedule(self.last_hand, right)
+        self._mark(CellName.of(situation), gap)
+        if mistake:
+            owed = min(self.practised.get(str(mistake.pk), RIGHT_TO_KNOW), RIGHT_TO_KNOW)
+            self.practised[str(mistake.pk)] = max(0, owed - 1) if right else RIGHT_TO_KNOW
+        self._trim()
+
+    def add(self, other: Self) -> None:
+        for hand, (run, due) in other.missed.items():
+            self.missed[hand] = [run, due + self.answered * (run < len(AFTER_HANDS))]
+        self.answered, self.right = self.answered + other.answered, self.right + other.right
+        self.streak, self.last_hand = other.streak, other.last_hand
+        self.practised |= other.practised
+        for row, runs in other.runs.items():
+            self.runs[row] = "".join(map(max, runs, self.runs.get(row, runs)))
+        for cell, cost in other.costs.items():
+            self.costs[cell] = self.costs.get(cell, 0) + cost
+        self._trim()
+
+    def _is_due(self, hand: str) -> bool:
+        run, due = self.missed[hand]
+        return bool(due <= (self.answered if run < len(AFTER_HANDS) else _today()))
+
+    def _schedule(self, hand: str, right: bool) -> None:
+        run = self.missed.get(hand, [None])[0]
+        if right and (run is None or not (run < len(AFTER_HANDS) or self._is_due(hand))):
+            return
+        self.missed.pop(hand, None)
+        run = run + 1 if right else 0
+        times = [*(self.answered + n for n in AFTER_HANDS), *(_today() + n for n in AFTER_DAYS)]
+        if run < len(times):
+            self.missed[hand] = [run, times[run]]
+
+    def _mark(self, cell: CellName, gap: float) -> None:
+        runs, at = list(self.runs.get(cell.row, _UNKNOWN_ROW)), cell.upcard - 1
+        runs[at] = "0" if gap else str(min(int(runs[at]) + 1, RIGHT_TO_KNOW))
+        self.runs[cell.row] = "".join(runs)
+        if gap:
+            self.costs[str(cell)] = self.costs.get(str(cell), 0) + max(1, round(100 * gap))
+        elif self.knows(cell):
+            self.costs.pop(str(cell), None)
+
+    def _trim(self) -> None:
+        while len(self.missed) > MOST_MISSED:
+            del self.missed[max(self.missed, key=lambda hand: self.missed[hand][0])]
+        while len(self.costs) > _MOST_COSTS:
+            del self.costs[min(self.costs, key=self.costs.__getitem__)]
+        newest = sorted(self.practised, key=int)[-_MOST_PRACTISED:]
+        self.practised = {pk: self.practised[pk] for pk in newest}
 
 
-def _still_owed(before: int, right: bool) -> int:
-    # A cookie from an earlier release may owe more than a miss does.
-    return max(0, min(before, _OWED_FOR_A_MISS) - 1) if right else _OWED_FOR_A_MISS
-
-
-def read_progress(request: HttpRequest) -> Progress:
-    try:
-        return Progress(*signing.loads(request.COOKIES.get(COOKIE, ""), salt=_PROGRESS_SALT))
-    except signing.BadSignature:
-        return Progress()
-
-
-def keep_progress(response: HttpResponse, progress: Progress) -> None:
-    response.set_cookie(
-        COOKIE,
-        signing.dumps(astuple(progress), salt=_PROGRESS_SALT, compress=True),
-        max_age=settings.SESSION_COOKIE_AGE,
-        path=reverse("trainer"),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
-
-
-def write_question(situation: Situation, number: int) -> str:
-    """Signed, or a visitor could have the server analyse any rules they liked."""
-    contents = [astuple(situation.rules), _write_hand(situation), number]
-    return signing.dumps(contents, salt=_QUESTION_SALT)
-
-
-def read_question(question: str) -> Situation | None:
-    try:
-        options, hand, _ = signing.loads(question, salt=_QUESTION_SALT)
-    except signing.BadSignature:
-        return None
-    return _read_hand(hand, Rules(*options))
-
-
-def _write_hand(situation: Situation) -> str:
-    _, cards, upcard, split, doubled, hands = situation
-    return f"{split:d}{doubled:d}{hands} {upcard} {' '.join(cards)}"
-
-
-def _read_hand(text: str, rules: Rules) -> Situation:
-    state, upcard, *cards = text.split()
-    split, doubled, hands = map(int, state)
-    return Situation(rules, tuple(cards), upcard, bool(split), doubled, hands)
+def _today() -> int:
+    return timezone.now().toordinal()

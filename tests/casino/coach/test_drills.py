@@ -1,4 +1,3 @@
-from collections import Counter
 from random import Random
 
 import pytest
@@ -24,9 +23,9 @@ def hand(cards, upcard, **state):
     return Situation(RULES, tuple(cards.split()), upcard, **state)
 
 
-def dealt(drill, missed=None, last=None, rules=RULES):
+def dealt(drill, missed=(), last=None, rules=RULES):
     rng = Random(1)
-    return [next_hand(analysed(rules), drill, missed or {}, last, rng) for _ in range(400)]
+    return [next_hand(analysed(rules), drill, missed, last, rng) for _ in range(400)]
 
 
 def values_of(situation):
@@ -62,20 +61,18 @@ def test_mixed_hands_call_for_every_move_and_each_reason_compares_the_two_best()
 
 
 def test_no_doubled_hand_is_dealt_without_rescue():
-    missed = {Situation(STRICT, ("6S", "5H", "4D"), "AC", doubled=True): 2}
+    missed = [Situation(STRICT, ("6S", "5H", "4D"), "AC", doubled=True)]
     assert not any(each.doubled for each in dealt(Drill.MIXED, missed, rules=STRICT))
 
 
-def test_missed_hands_come_back_in_their_drill_the_worst_most_often():
-    worst, other, pair = hand("KS 6H", "AD"), hand("9S 3H", "4D"), hand("8S 8H", "9D")
-    counts = Counter(dealt(Drill.HARD, {worst: 6, other: 2, pair: 6}))
-    assert counts[worst] > 2 * counts[other] > 40
-    assert counts[pair] == 0
+def test_missed_hands_come_back_in_their_drill_the_longest_unasked_first():
+    first, other, pair = hand("KS 6H", "AD"), hand("9S 3H", "4D"), hand("8S 8H", "9D")
+    assert set(dealt(Drill.HARD, [pair, first, other])) == {first}
 
 
 def test_a_hand_is_not_asked_twice_running():
     one, two = hand("KS 6H", "AD"), hand("9S 3H", "4D")
-    assert one not in dealt(Drill.HARD, {one: 6}, last=one)
+    assert one not in dealt(Drill.HARD, [one], last=one)
     assert {next_mistake({one: 2, two: 1}, one, Random(n)) for n in range(20)} == {two}
     assert next_mistake({one: 2}, one, Random(1)) == one
     assert next_mistake({hand("AS KS", "AD"): 2}, None, Random(1)) is None

@@ -127,6 +127,7 @@ def test_a_full_disk_does_not_lose_the_coach(monkeypatch, caplog):
 
 
 def test_a_server_does_without_numpy():
-    modules = "casino.coach.store, casino.coach.verdicts, casino.coach.trainer.views"
-    code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
+    code = (
+        "import sys, django; django.setup(); import casino.urls; sys.exit('numpy' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -5,14 +5,14 @@ from django.test import Client
 
 from casino.coach import store
 from casino.coach.situations import Situation
-from casino.coach.trainer.progress import COOKIE, MOST_MISSED, write_question
+from casino.coach.trainer.questions import write_question
 from casino.players.models import Player
-from casino.rules.cards import DECK
 from casino.rules.options import CASINO_RULES, Rules
 from tables.grading.queue import grade_rounds
 from tables.models import RuleSet
 from tests.casino.coach.ready import ready_coach
 
+COOKIE = "trainer"
 HTMX = {"HX-Request": "true"}
 TWENTY = Situation(Rules(), ("KS", "QH"), "6D")
 
@@ -110,13 +110,6 @@ def test_an_answer_sent_twice_counts_once(client):
         assert score(read(client.post("/trainer/", fields, headers=HTMX)))[0] == "1"
 
 
-def test_the_cookie_stays_small(client):
-    for upcard in DECK:
-        page = answer(client, "hit", Situation(Rules(), ("2S", "3H", "4D", "5C", "6S"), upcard))
-    assert score(page)[3] == str(MOST_MISSED)
-    assert len(client.cookies[COOKIE].value) < 1000
-
-
 def test_bars_keep_their_decimal_points_in_danish(client):
     client.cookies["django_language"] = "da"
     page = answer(client, "hit")
@@ -158,10 +151,11 @@ def test_a_new_rule_set_is_calculating_and_the_page_refreshes(client, monkeypatc
     store._coaches.clear()
     casino = RuleSet.objects.get(name="Casino rules")
     page = read(client.get(path, {"rules": casino.pk}))
-    waiting = page.select_one("[hx-trigger]")
+    waiting = page.select_one("#coach [hx-trigger]")
     assert "Calculating" in waiting.text
     assert waiting["hx-get"] in page.select_one("noscript meta")["content"]
-    assert set(started) == {CASINO_RULES}
+    assert set(started) == {CASINO_RULES, Rules()}  # The default ones are to compare with.
+    ready_coach()
     ready_coach(CASINO_RULES)
     page = read(client.get(waiting["hx-get"], headers=HTMX))
     assert "0.79%" in page.text

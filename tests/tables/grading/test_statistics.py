@@ -3,7 +3,7 @@ from django.db.models import Sum
 
 from casino.base.amounts import read_chips
 from tables.grading.models import Mistake, Scorecard
-from tables.grading.plot import MOST_POINTS, plot_of
+from tables.grading.plot import MOST_POINTS, plots_of
 from tables.grading.queue import grade_rounds
 from tests.benchmarks.filling import fill
 from tests.pages import page, texts
@@ -41,17 +41,17 @@ def test_the_figures_of_a_few_rounds(visitor, stack, coach):
 @pytest.mark.parametrize("rounds", [1, 7, 1003])
 def test_the_plot_ends_on_the_totals_and_stays_in_its_frame(room, coach, rounds):
     [player] = fill(rounds, players=1)
-    plot = plot_of(Scorecard.objects.get(player=player))
+    plot = plots_of(Scorecard.objects.get(player=player))
     for split in plot.figures:
         bets = player.bets.order_by("pk")[: split.rounds]
         costs = Mistake.objects.filter(round__in=[bet.round_id for bet in bets])
         assert split.result == sum(bet.net for bet in bets)
         assert -split.mistakes == (costs.aggregate(cost=Sum("cost"))["cost"] or 0)
     assert plot.last.rounds == rounds
-    zero = next(float(y) for y, amount in plot.levels if amount == 0)
+    zero = next(float(y) for y, label, _ in plot.result.levels if label == "0")
     heights = {}
-    for name, line in plot.lines.items():
-        points = [tuple(map(float, point.split(","))) for point in line.split()]
+    for name, line in plot.result.paths.items():
+        points = [tuple(map(float, point.split())) for point in line[1:].split("L")]
         assert min(rounds, MOST_POINTS) < len(points) < MOST_POINTS + 10
         assert all(0 <= value <= 100 for point in points for value in point)
         heights[name] = [zero - y for _, y in points]

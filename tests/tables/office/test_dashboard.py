@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from casino.base.plotting import draw
 from tables.grading.models import DayTotal
 from tables.grading.queue import grade_rounds
 from tables.live.counts import watchers
 from tables.models import LiveSeed, Table
-from tables.office import plots
 from tables.play import bots
 from tables.play.step import step
 from tests.casino.coach.ready import ready_coach
@@ -77,10 +77,10 @@ def test_the_band_is_drawn_round_the_expected_return(net, verdict, floor, clock)
 
 
 def test_bars_stand_on_zero_and_are_to_scale():
-    plot = plots.bars("Result", [300, 0, -100], 1, str)
-    assert plot.ticks == ["300", "200", "100", "0", "-100"]
-    assert plot.paths["above"] == "M0.12 75.00V0.00h.76V75.00z"
-    assert plot.paths["below"] == "M2.12 75.00V100.00h.76V75.00z"
+    plot = draw(4, {}, "{:.0f}".format, 1, bars=[300, 0, -100, 0])
+    assert [label for _, label, _ in plot.levels] == ["300", "200", "100", "0", "-100"]
+    assert plot.paths["above"] == "M3.00 75.00V0.00h19.00V75.00z"
+    assert plot.paths["below"] == "M53.00 75.00V100.00h19.00V75.00z"
 
 
 def test_an_empty_room_has_a_dashboard(floor):

@@ -1,14 +1,13 @@
 import json
 from collections import Counter
-from functools import cache
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
 from casino.coach.advice import best_of
 from casino.coach.management.base import CoachCommand, analysed
-from casino.coach.situations import Situation
-from casino.rules.cards import Card, read_card, total_of
+from casino.coach.situations import Situation, can_be_drawn
+from casino.rules.cards import read_card, total_of
 from casino.rules.options import Rules
 
 
@@ -53,12 +52,6 @@ def _read(rules: Rules, typed: list[str], up: str) -> Situation:
         raise ValueError(f"the hand is bust at {points}, so it has no move to make")
     if points == 21:
         raise ValueError("a hand of 21 ends by itself, so it has no move to make")
-    if not _can_be_drawn(tuple(sorted(cards))):
+    if not can_be_drawn(cards):
         raise ValueError("these cards pass through 21 in every order, and a hand ends there")
     return Situation(rules, cards, upcard)
-
-
-@cache
-def _can_be_drawn(cards: tuple[Card, ...]) -> bool:
-    shorter = {cards[:i] + cards[i + 1 :] for i in range(len(cards))}
-    return total_of(cards).points < 21 and (len(cards) == 2 or any(map(_can_be_drawn, shorter)))

@@ -1,0 +1,117 @@
+"""What may become of a hand: its next card, and how it fares against the dealer.
+
+All of it is given that the dealer has no blackjack.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from casino.coach.advice import Coach, Values, best_of
+from casino.coach.holdings import IN_A_DECK, VALUES, blackjack_chance, card_of
+from casino.coach.situations import Situation
+from casino.rules.cards import DECK, POINTS, SUITS, Card
+from casino.rules.game import CHIP
+from casino.rules.hands import Hand
+from casino.rules.moves import Move
+from casino.rules.payouts import payout
+
+_SUITS_MATTER = {6, 7, 8}
+
+
+class Odds(NamedTuple):
+    win: float
+    lose: float
+
+    @property
+    def push(self) -> float:
+        return max(0, 1 - self.win - self.lose)
+
+
+class Draw(NamedTuple):
+    card: Card  # It stands for its whole value, unless `suited`.
+    suited: bool
+    chance: float
+    then: Situation
+
+
+def draws(situation: Situation, move: Move) -> Iterator[Draw]:
+    """For a hit, a double, or the first hand of a split."""
+    decks, cards, upcard = situation.rules.decks, situation.cards, situation.upcard
+    if move is Move.SPLIT:
+        situation = situation._replace(cards=cards[:1], split=True, hands=situation.hands + 1)
+    elif move is Move.DOUBLE:
+        situation = situation._replace(doubled=situation.doubled + 1)
+    gone, kept = (upcard, *cards), situation.cards
+    # The peek has shown that the hole card is not of one value, which makes that a little likelier.
+    whole = (decks * len(DECK) - len(gone)) * (1 - blackjack_chance(decks, upcard, *cards))
+    for value in range(1, VALUES + 1):
+        if suited := not situation.doubled and _may_pay_by_suit(kept, value):
+            kinds = [card_of(value, suit) for suit in range(len(SUITS))]
+            left = {card: decks - gone.count(card) for card in kinds}
+        else:
+            held = sum(POINTS[card] == value for card in gone)
+            left = {_in_a_new_suit(value, gone): decks * IN_A_DECK[value] - held}
+        for card, count in left.items():
+            if chance := count * (1 - blackjack_chance(decks, upcard, *cards, card)) / whole:
+                yield Draw(card, suited, chance, situation._replace(cards=(*kept, card)))
+
+
+def profits(coach: Coach, situation: Situation, hand: Hand) -> dict[int, tuple[float, float]]:
+    """For a hand that has ended: by the dealer's total, its chance and the profit."""
+    upcard, ended = situation.upcard, {}
+    for total, chance in coach.endings(situation).items():
+        pictures, rest = divmod(total - POINTS[upcard] - 1, VALUES)
+        dealer = (upcard, *["KS"] * pictures, card_of(rest + 1))
+        ended[total] = chance, payout(hand, dealer, coach.rules).net / CHIP
+    return ended
+
+
+def worth(coach: Coach, situation: Situation) -> float:
+    """With best play, of a hand that may have ended."""
+    if values := _values(coach, situation):
+        return max(values.values())
+    if (hand := situation.hand).total.points > 21:
+        return -hand.stake / CHIP
+    return sum(chance * profit for chance, profit in profits(coach, situation, hand).values())
+
+
+def odds_of(coach: Coach, situation: Situation, move: Move) -> Odds:
+    """With best play after the move. A split's are for one hand, which is not split again."""
+    if move is Move.SURRENDER:
+        return Odds(0, 1)
+    if move is Move.STAND:
+        ended = profits(coach, situation, situation.hand).values()
+        return Odds(*(sum(c for c, profit in ended if profit * sign > 0) for sign in (1, -1)))
+    if move is not Move.SPLIT:
+        return Odds(*coach.after_drawing(situation, move))
+    each = [
+        (draw.chance, odds_of(coach, draw.then, best_unsplit(coach, draw.then)))
+        for draw in draws(situation, move)
+    ]
+    return Odds(sum(c * odds.win for c, odds in each), sum(c * odds.lose for c, odds in each))
+
+
+def best_unsplit(coach: Coach, situation: Situation) -> Move:
+    """A hand that has ended stands."""
+    values: Values = {
+        m: value for m, value in _values(coach, situation).items() if m is not Move.SPLIT
+    }
+    return best_of(values) if values else Move.STAND
+
+
+def _values(coach: Coach, situation: Situation) -> Values:
+    return coach.advise(situation) if situation.hand.total.points < 21 else {}
+
+
+def _may_pay_by_suit(cards: tuple[Card, ...], value: int) -> bool:
+    values = [*(POINTS[card] for card in cards), value]
+    if len({card[1] for card in cards}) > 1 or not _SUITS_MATTER.issuperset(values):
+        return False
+    return sorted(values) in ([6, 7, 8], [7, 7, 7]) or (
+        len(values) == 2 and sum(values) in range(13, 16)
+    )
+
+
+def _in_a_new_suit(value: int, held: tuple[Card, ...]) -> Card:
+    suit = min(SUITS, key=[card[1] for card in held].count)
+    return ("K" if value == VALUES else card_of(value)[0]) + suit

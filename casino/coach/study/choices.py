@@ -1,0 +1,105 @@
+"""The rules that an address asks for: one of the room's rule sets, or any options."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+from urllib.parse import urlencode
+
+from django.http import HttpRequest
+from django.utils.translation import gettext
+
+from casino.base.throttle import client_address
+from casino.coach import visitors
+from casino.coach.advice import Coach
+from casino.coach.store import coach_for
+from casino.coach.study.options import DEFAULT, differences, read_options
+from casino.coach.visitors import Pending
+from casino.rules.options import CHOICES, Rules
+
+RuleSets: TypeAlias = Callable[[], Sequence[tuple[int, str, Rules]]]
+_ADDED_TO_SHARED_LINKS = re.compile(r"utm_\w+|\w+clid")
+
+
+class NamedRules(NamedTuple):
+    pk: int
+    title: str
+    rules: Rules
+
+
+class Choice(NamedTuple):
+    offered: list[NamedRules]
+    rules: Rules
+    fields: dict[str, str]  # That ask for these rules again, on any of the learning pages.
+    complaints: list[str]  # About what was asked for and could not be given.
+    address: str  # The visitor's, for their share of the queue.
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.fields)
+
+    @property
+    def title(self) -> str:
+        return self.title_of(self.rules)
+
+    def title_of(self, rules: Rules) -> str:
+        """A hand keeps the rules that it was dealt under, which staff may have changed since."""
+        asked = sorted(self.offered, key=lambda each: str(each.pk) != self.fields.get("rules"))
+        if title := next((each.title for each in asked if each.rules == rules), None):
+            return title
+        if rules != self.rules:
+            return gettext("The rules as they were when this hand was dealt")
+        return gettext("Default rules") if rules == DEFAULT else gettext("Your own rules")
+
+    def coach(self, rules: Rules) -> Coach | Pending:
+        if self._is_the_rooms(rules):
+            return coach_for(rules) or Pending.CALCULATING
+        return visitors.coaches.ask(rules, self.address)
+
+    def edges(self) -> list[tuple[str, float | Pending]]:
+        """By the default rules, and then after each option that differs, one by one."""
+        rules, steps = DEFAULT, [("", self._edge(DEFAULT))]
+        for key in differences(self.rules):
+            rules = replace(rules, **{key: getattr(self.rules, key)})
+            steps.append((key, self._edge(rules)))
+        return steps
+
+    def _edge(self, rules: Rules) -> float | Pending:
+        if rules != self.rules and not self._is_the_rooms(rules):
+            return visitors.edges.ask(rules, self.address)
+        coach = self.coach(rules)
+        return coach if isinstance(coach, Pending) else coach.house_edge
+
+    def _is_the_rooms(self, rules: Rules) -> bool:
+        return rules == DEFAULT or any(each.rules == rules for each in self.offered)
+
+
+def read_choice(
+    request: HttpRequest, rule_sets: RuleSets, own: Collection[str], usual: Rules | None = None
+) -> Choice:
+    """`own` names the page's other parameters. With none for rules, they are the `usual` ones.
+
+    Options that are left out have their defaults, as on the command line, unless a set is named.
+    """
+    offered = [NamedRules(*each) for each in rule_sets()]
+    offered = offered or [NamedRules(0, gettext("House rules"), DEFAULT)]
+    names = {name.strip().lower() for name in request.GET}
+    complaints = [
+        gettext("There is no option “%(typed)s”. The options are %(options)s.")
+        % {"typed": name[:40], "options": ", ".join(CHOICES)}
+        for name in sorted(names - {*CHOICES, *own, "rules"})[:3]
+        if not _ADDED_TO_SHARED_LINKS.fullmatch(name)
+    ]
+
+    pk = request.GET.get("rules", "").strip()
+    rule_set = next((each for each in offered if str(each.pk) == pk), offered[0])
+    if pk and pk != str(rule_set.pk):
+        complaints.append(gettext("This room has no such rule set, so here is its first one."))
+    start = rule_set.rules if pk else DEFAULT if names & CHOICES.keys() else usual or rule_set.rules
+    rules, unread = read_options(request.GET, start)
+
+    fields = differences(rules) or {"decks": str(rules.decks)}
+    if rules == rule_set.rules:
+        fields = {"rules": str(rule_set.pk)}
+    address = client_address(request.META["REMOTE_ADDR"])
+    return Choice(offered, rules, fields, complaints + unread, address)

@@ -1,0 +1,115 @@
+"""The chart's page. The chart is drawn once for its rules, and each reader's marks are put in."""
+
+import re
+import threading
+from collections import Counter
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from casino.base.amounts import percent
+from casino.coach.advice import Coach
+from casino.coach.study import pages
+from casino.coach.study.choices import RuleSets, read_choice
+from casino.coach.study.memory import Memory
+from casino.coach.study.options import DEFAULT
+from casino.coach.trainer.cells import CellName
+from casino.coach.trainer.chart_words import cells_of, worded
+from casino.coach.trainer.charts import Chart, draw_up
+from casino.coach.trainer.progress import RIGHT_TO_KNOW, Progress
+from casino.coach.views.trainer import Mistakes, MyMistakes
+from casino.coach.visitors import Pending
+
+COSTLIEST = 5
+_MARK_PLACE = re.compile(r"<!--mark (\S+)-->")
+_TRAINER_PLACE = 'href="?cell='
+
+
+class _Drawn(NamedTuple):
+    html: str
+    cells: dict[str, CellName]  # The chart's cell for the name of each total in it.
+    size: int
+
+
+@never_cache
+@require_safe
+def chart(request: HttpRequest, rule_sets: RuleSets, my_mistakes: MyMistakes) -> HttpResponse:
+    choice = read_choice(request, rule_sets, ("drill",))
+    context = pages.rules_context(request, choice, {})
+    if edges := pages.edges_only(request, context):
+        return edges
+    coach, usual = choice.coach(choice.rules), choice.coach(DEFAULT)
+    if isinstance(coach, Pending) or isinstance(usual, Pending):
+        pending = coach if isinstance(coach, Pending) else usual
+        return pages.render_page(request, "chart", context | {"pending": pending})
+    memory, drawn = Memory(request, Progress), _drawn(coach, usual, get_language())
+    costs = _costs(drawn, coach, memory.kept, my_mistakes(request))
+    known = {str(cell) for cell in _known(drawn, memory.kept) - costs.keys()}
+    marks = dict.fromkeys(known, _mark("known", gettext("You know this one.")))
+    marks |= dict.fromkeys(map(str, costs), _mark("costly", gettext("This one has cost you.")))
+    html = _MARK_PLACE.sub(lambda found: marks.get(found[1], ""), drawn.html)
+    drill = f"{reverse('trainer')}?{choice.query}&cell="
+    context |= {
+        "edge": percent(coach.house_edge, 2),
+        "chart_html": mark_safe(html.replace(_TRAINER_PLACE, f'href="{escape(drill)}')),
+        "known": len(known),
+        "cells": drawn.size,
+        "costliest": [(f"{drill}{c}", c.words, n) for c, n in costs.most_common(COSTLIEST)],
+    }
+    return memory.send(pages.render_page(request, "chart", context))
+
+
+def _known(drawn: _Drawn, progress: Progress) -> set[CellName]:
+    names = (
+        f"{row}.{upcard}"
+        for row, runs in progress.runs.items()
+        for upcard, run in enumerate(runs, 1)
+        if run == str(RIGHT_TO_KNOW)
+    )
+    return {drawn.cells[name] for name in names if name in drawn.cells}
+
+
+def _costs(
+    drawn: _Drawn, coach: Coach, progress: Progress, mistakes: Mistakes
+) -> Counter[CellName]:
+    """In the trainer, and by recent mistakes at the tables that are yet to be put right."""
+    by_name = Counter(progress.costs)
+    for situation in progress.unmended(mistakes):
+        here = situation._replace(rules=coach.rules)
+        values, played = coach.advise(here), mistakes[situation].played
+        if played in values and (gap := max(values.values()) - values[played]):
+            by_name[str(CellName.of(here))] += max(1, round(100 * gap))
+    costs = Counter[CellName]()
+    for name in by_name.keys() & drawn.cells.keys():
+        costs[drawn.cells[name]] += by_name[name]
+    return costs
+
+
+def _mark(kind: str, said: str) -> str:
+    return format_html('<i class="{}"><span class="sr-only">{}</span></i>', kind, said)
+
+
+def _by_rules(coach: Coach, *others: Any) -> tuple[Any, ...]:
+    """A key that keeps no coach in memory."""
+    return coach.rules, *(each for each in others if not isinstance(each, Coach))
+
+
+@cached(LRUCache(16), key=_by_rules, lock=threading.Lock())
+def chart_of(coach: Coach) -> Chart:
+    return draw_up(coach)
+
+
+@cached(LRUCache(16), key=_by_rules, lock=threading.Lock())
+def _drawn(coach: Coach, usual: Coach, language: str) -> _Drawn:
+    context = worded(chart_of(coach), chart_of(usual)) | {"unusual": coach.rules != DEFAULT}
+    names = [name for name, _ in cells_of(chart_of(coach))]
+    cells = {str(part): name for name in names for part in name.parts}
+    return _Drawn(render_to_string("coach/chart_grids.html", context), cells, len(names))

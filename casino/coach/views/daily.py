@@ -1,0 +1,159 @@
+"""The daily challenge's page. Until its last hand is answered, it says nothing of any answer."""
+
+from datetime import date
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateparse import parse_date
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from casino.base import throttle
+from casino.base.amounts import percent
+from casino.coach.advice import Coach
+from casino.coach.models import Challenge
+from casino.coach.situations import Situation
+from casino.coach.store import coach_for
+from casino.coach.study import challenges
+from casino.coach.study.challenges import HANDS, LETTERS, Attempts
+from casino.coach.study.memory import Memory
+from casino.coach.study.options import DEFAULT
+from casino.coach.study.positions import address_of
+from casino.coach.trainer import answers
+from casino.coach.trainer.reasons import in_chips
+from casino.coach.verdicts import CLOSE
+from casino.coach.visitors import Pending
+from casino.rules.moves import Move
+
+# Older days can be played too, if anyone opened them.
+DAYS_DEALT_LATE, _DAYS_LISTED = 30, 7
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def daily(request: HttpRequest, day: str = "") -> HttpResponse:
+    today, memory = timezone.now().date(), Memory(request, Attempts)
+    asked = _read_day(request.POST.get("day", day), today)
+    here = reverse("daily_of", args=[asked]) if asked != today else reverse("daily")
+    context: dict[str, Any] = {
+        "day": asked,
+        "is_today": asked == today,
+        "address": here,
+        "earlier": challenges.days_before(asked, _DAYS_LISTED)[
+            : DAYS_DEALT_LATE - (today - asked).days
+        ]
+        if (today - asked).days < DAYS_DEALT_LATE
+        else [],
+    }
+    if (coach := coach_for(DEFAULT)) is None:
+        return render(request, "coach/daily.html", context | {"pending": Pending.CALCULATING})
+    challenge = challenges.challenge_of(asked, coach)
+    hands = challenges.hands_of(challenge)
+    if request.method == "POST":
+        _answer(request, memory, asked, hands)
+        return memory.send(redirect(f"{here}#coach"))
+
+    own = memory.kept.days.get(str(asked))
+    counts = asked == today or (
+        own is not None and "moves" not in request.GET and (len(own) == HANDS or _is_open(asked))
+    )
+    letters = own or "" if counts else request.GET.get("moves", "").strip().lower()
+    moves = challenges.read_moves(letters, hands)
+    context |= {
+        "counts": counts,
+        "streak": memory.kept.streak(today),
+        "longest": memory.kept.longest,
+    }
+    if len(moves) < HANDS:
+        context |= _question(hands[len(moves)], letters[: len(moves)])
+    else:
+        context |= _result(request, coach, challenge, moves)
+    return memory.send(render(request, "coach/daily.html", context))
+
+
+def _read_day(typed: str, today: date) -> date:
+    try:
+        day = parse_date(typed) if typed else today
+    except ValueError:
+        day = None
+    if day is None or day > today:
+        raise Http404
+    if (today - day).days > DAYS_DEALT_LATE and not Challenge.objects.filter(pk=day).exists():
+        raise Http404
+    return day
+
+
+def _is_open(day: date) -> bool:
+    """An attempt that midnight interrupts can be finished on the next day."""
+    return (timezone.now().date() - day).days <= 1
+
+
+def _answer(
+    request: HttpRequest, memory: Memory[Attempts], day: date, hands: list[Situation]
+) -> None:
+    with memory.changing() as attempts:
+        made, typed = attempts.days.get(str(day), ""), request.POST.get("move", "").strip().lower()
+        if day != timezone.now().date() and not (made and _is_open(day)):
+            return messages.info(request, gettext("That day is over, so it is now for practice."))
+        if len(made) == HANDS or request.POST.get("number", "").strip() != str(len(made) + 1):
+            last = challenges.read_moves(made, hands)[-1:]
+            if request.POST.get("number") != str(len(made)) or last != [typed]:
+                messages.info(request, gettext("You had already answered that hand."))
+            return None
+        if typed not in hands[len(made)].moves:
+            return messages.warning(request, gettext("That move is not open to this hand."))
+        attempts.answer(day, Move(typed))
+    if len(made) + 1 == HANDS and _is_new(request):
+        challenges.count_attempt(day, challenges.read_moves(attempts.days[str(day)], hands))
+    return None
+
+
+def _is_new(request: HttpRequest) -> bool:
+    """A visitor's second press comes with the same cookie as the first."""
+    browser = request.user.pk or request.META.get("CSRF_COOKIE", "")
+    address = request.META["REMOTE_ADDR"]
+    return throttle.allow("attempts", address, settings.GUESTS_PER_MINUTE) and throttle.allow(
+        "attempt", browser, 1
+    )
+
+
+def _question(situation: Situation, made: str) -> dict[str, Any]:
+    return {
+        "situation": situation,
+        "total": answers.total_text(situation),
+        "buttons": [(b, made + LETTERS[b.move]) for b in answers.buttons(situation)],
+        "number": len(made) + 1,
+        "hands": HANDS,
+    }
+
+
+def _result(
+    request: HttpRequest, coach: Coach, challenge: Challenge, moves: list[Move]
+) -> dict[str, Any]:
+    lines, gaps = [], []
+    for hand, move, chosen in zip(
+        challenges.hands_of(challenge), moves, challenge.chosen, strict=True
+    ):
+        answer, everyone = answers.judge(coach, hand, move), sum(chosen.values())
+        shares = [
+            percent(chosen.get(bar.move, 0) / everyone) if everyone else "–" for bar in answer.bars
+        ]
+        lines.append((hand, answer, zip(answer.bars, shares, strict=True), address_of(hand)))
+        gaps.append(answer.gap)
+    right, given_up = gaps.count(0), in_chips(sum(gaps), signed=False)
+    squares = "".join("🟩" if not gap else "🟨" if gap < CLOSE else "🟥" for gap in gaps)
+    facts = {"day": challenge.day, "right": right, "hands": HANDS, "given_up": given_up}
+    said = gettext("daily challenge %(day)s: %(right)s/%(hands)s, gave up %(given_up)s") % facts
+    link = request.build_absolute_uri(reverse("daily_of", args=[challenge.day]))
+    return facts | {
+        "lines": lines,
+        "squares": squares,
+        "finished": sum(challenge.chosen[0].values()),
+        "share": f"Spanish Blackjack, {said} {squares} {link}",
+    }

@@ -1,0 +1,44 @@
+"""The board's figures, each against another way to the same."""
+
+from random import Random
+
+import pytest
+
+from casino.coach import prospects
+from casino.coach.advice import best_of
+from casino.coach.trainer.drills import Drill, next_hand
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+from tests.casino.coach.ready import analysed
+from tests.casino.coach.test_analyser import REDOUBLING, STRICT
+
+
+def odds_card_by_card(coach, situation, move):
+    if move not in (Move.HIT, Move.DOUBLE):
+        return prospects.odds_of(coach, situation, move)
+    win = lose = 0
+    for draw in prospects.draws(situation, move):
+        later = prospects.Odds(0, 1)
+        if draw.then.hand.total.points <= 21:
+            values = coach.advise(draw.then) or {Move.STAND: 0}
+            later = prospects.odds_of(coach, draw.then, best_of(values))
+        win, lose = win + draw.chance * later.win, lose + draw.chance * later.lose
+    return win, lose
+
+
+@pytest.mark.parametrize("rules", [Rules(), REDOUBLING, STRICT])
+def test_the_next_cards_add_up_to_each_moves_value_and_chances(rules):
+    coach, rng = analysed(rules), Random(3)
+    for situation in (next_hand(coach, Drill.MIXED, (), None, rng) for _ in range(150)):
+        assert sum(coach.endings(situation).values()) == pytest.approx(1)
+        for move, value in coach.advise(situation).items():
+            odds = prospects.odds_of(coach, situation, move)
+            if move is Move.STAND:
+                assert (odds.win - odds.lose) * 2**situation.doubled == pytest.approx(value)
+            elif move is not Move.SURRENDER:
+                draws = list(prospects.draws(situation, move))
+                assert sum(draw.chance for draw in draws) == pytest.approx(1)
+            if move in (Move.HIT, Move.DOUBLE):
+                worth = sum(draw.chance * prospects.worth(coach, draw.then) for draw in draws)
+                assert worth == pytest.approx(value, abs=1e-9)
+                assert odds == pytest.approx(odds_card_by_card(coach, situation, move))
