@@ -39,8 +39,12 @@ def _show(amount: int, signed: bool, language: str) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    number = number_format(f"{share * 100:.{decimals}f}").replace("-", "−")
-    return gettext("%(number)s%%") % {"number": number}
+    return _percent(f"{share * 100:.{decimals}f}", get_language())
+
+
+@lru_cache(maxsize=4096)
+def _percent(digits: str, language: str) -> str:
+    return gettext("%(number)s%%") % {"number": number_format(digits).replace("-", "−")}
 
 
 def read_chips(typed: str) -> int:

@@ -3,9 +3,12 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.core.cache import cache
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -37,7 +40,11 @@ def statistics(request: HttpRequest) -> HttpResponse:
         if context["grading"] and request.headers.get("HX-Request") == "true":
             return HttpResponse(status=HTTPStatus.NO_CONTENT)  # The open page asks again.
         if card := Scorecard.objects.filter(pk=me).first():
-            context |= _figures(card)
+            # They change only when a round is graded or rated.
+            key = f"statistics/{me}/{card.rounds}/{card.rated}/{get_language()}"
+            context["figures"] = cache.get_or_set(
+                key, lambda: render_to_string("grading/figures.html", _figures(card))
+            )
     return render(request, "grading/statistics.html", context)
 
 

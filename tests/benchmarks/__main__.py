@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-LIVE = ("fanout", "move", "pace", "visitors", "busy", "overload", "idle", "beats", "party")
+LIVE = ("fanout", "move", "pace", "visitors", "busy", "overload", "idle", "beats", "party", "study")
 
 if not sys.argv[1:]:
     print("| Measure | Result | Target | |\n|---|---|---|---|", flush=True)

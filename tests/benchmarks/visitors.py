@@ -17,12 +17,12 @@ Player.objects.filter(week_rounds=50).update(password="hash")
 """
 
 
-async def cost(process, browser, path):
+async def cost(process, browser, path, requests=REQUESTS):
     start = cpu_seconds(process)
-    for _ in range(REQUESTS):
+    for _ in range(requests):
         assert (await browser.get(path)).status == 200
         await asyncio.sleep(SETTLE)
-    return (cpu_seconds(process) - start) / REQUESTS * 1000
+    return (cpu_seconds(process) - start) / requests * 1000
 
 
 async def main():

@@ -64,9 +64,11 @@ def test_the_daily_challenge_by_key_survives_a_reload_and_a_double_click(
 def test_a_newcomer_plays_the_lesson_and_sees_what_to_expect(shared_server, person, accessible):
     page = person(shared_server.url, **PHONE)
     page.get_by_role("link", name="Learn the game").tap()
+    expect(page.get_by_role("heading", name="There are no 10s")).to_be_visible()
     accessible(page)
-    for move in ("Hit", "Stand"):
-        page.get_by_role("button", name=move).tap()
+    page.get_by_role("button", name="Hit").tap()
+    expect(page.get_by_text("You hold hard 20")).to_be_visible()
+    page.get_by_role("button", name="Stand").tap()
     expect(page.get_by_text("That was the best play.")).to_be_visible()
     accessible(page)
     page.get_by_role("link", name="What to expect").tap()

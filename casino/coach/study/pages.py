@@ -1,11 +1,13 @@
 """What the learning pages share: the choice of rules, and waiting for a calculation."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
+from cachetools import LRUCache, cached
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -13,10 +15,23 @@ from django.utils.formats import number_format
 from django.utils.translation import get_language
 
 from casino.base.amounts import percent
+from casino.coach.advice import Coach
 from casino.coach.study.choices import Choice
 from casino.coach.study.options import LABELS, in_words, written
 from casino.coach.visitors import Pending
 from casino.rules.options import CHOICES, Rules
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def remembered(count: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """As `lru_cache`, but it knows a coach by its rules, and so keeps none in memory."""
+
+    def key(*arguments: Hashable) -> tuple[Hashable, ...]:
+        return tuple(each.rules if isinstance(each, Coach) else each for each in arguments)
+
+    return cached(LRUCache(count), key=key, lock=threading.Lock())
 
 
 def is_partial(request: HttpRequest) -> bool:

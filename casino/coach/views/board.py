@@ -66,7 +66,8 @@ def board(request: HttpRequest, rule_sets: RuleSets) -> HttpResponse:
             if isinstance(coach := choice.coach(choice.rules), Pending):
                 context["pending"] = coach
             else:
-                context["analysis"] = _analysis(coach, situation, kept.get("then", "").lower())
+                then = kept.get("then", "").lower()
+                context["analysis"] = _analysis_html(coach, situation, then, get_language())
     except BadPosition as cause:
         choice.complaints.append(str(cause))
     return pages.render_page(request, "board", context)
@@ -92,6 +93,11 @@ def _laid_out(
 @lru_cache(maxsize=4)
 def _picker(language: str) -> str:
     return render_to_string("coach/picker.html", {"deck": DECK})
+
+
+@pages.remembered(256)
+def _analysis_html(coach: Coach, situation: Situation, then: str, language: str) -> str:
+    return render_to_string("coach/analysis.html", _analysis(coach, situation, then))
 
 
 def _analysis(coach: Coach, situation: Situation, then: str) -> dict[str, Any]:

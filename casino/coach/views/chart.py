@@ -1,11 +1,9 @@
 """The chart's page. The chart is drawn once for its rules, and each reader's marks are put in."""
 
 import re
-import threading
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from cachetools import LRUCache, cached
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -97,17 +95,12 @@ def _mark(kind: str, said: str) -> str:
     return format_html('<i class="{}"><span class="sr-only">{}</span></i>', kind, said)
 
 
-def _by_rules(coach: Coach, *others: Any) -> tuple[Any, ...]:
-    """A key that keeps no coach in memory."""
-    return coach.rules, *(each for each in others if not isinstance(each, Coach))
-
-
-@cached(LRUCache(16), key=_by_rules, lock=threading.Lock())
+@pages.remembered(16)
 def chart_of(coach: Coach) -> Chart:
     return draw_up(coach)
 
 
-@cached(LRUCache(16), key=_by_rules, lock=threading.Lock())
+@pages.remembered(16)
 def _drawn(coach: Coach, usual: Coach, language: str) -> _Drawn:
     context = worded(chart_of(coach), chart_of(usual)) | {"unusual": coach.rules != DEFAULT}
     names = [name for name, _ in cells_of(chart_of(coach))]

@@ -7,10 +7,11 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateparse import parse_date
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -20,7 +21,7 @@ from casino.coach.advice import Coach
 from casino.coach.models import Challenge
 from casino.coach.situations import Situation
 from casino.coach.store import coach_for
-from casino.coach.study import challenges
+from casino.coach.study import challenges, pages
 from casino.coach.study.challenges import HANDS, LETTERS, Attempts
 from casino.coach.study.memory import Memory
 from casino.coach.study.options import DEFAULT
@@ -137,15 +138,12 @@ def _result(
     request: HttpRequest, coach: Coach, challenge: Challenge, moves: list[Move]
 ) -> dict[str, Any]:
     lines, gaps = [], []
-    for hand, move, chosen in zip(
-        challenges.hands_of(challenge), moves, challenge.chosen, strict=True
-    ):
-        answer, everyone = answers.judge(coach, hand, move), sum(chosen.values())
-        shares = [
-            percent(chosen.get(bar.move, 0) / everyone) if everyone else "–" for bar in answer.bars
-        ]
-        lines.append((hand, answer, zip(answer.bars, shares, strict=True), address_of(hand)))
-        gaps.append(answer.gap)
+    for number, (hand, move) in enumerate(zip(challenges.hands_of(challenge), moves, strict=True)):
+        chosen = challenge.chosen[number]
+        shares = tuple((name, round(n / sum(chosen.values()), 2)) for name, n in chosen.items())
+        html, gap = _line(coach, number + 1, hand, move, shares, get_language())
+        lines.append(html)
+        gaps.append(gap)
     right, given_up = gaps.count(0), in_chips(sum(gaps), signed=False)
     squares = "".join("🟩" if not gap else "🟨" if gap < CLOSE else "🟥" for gap in gaps)
     facts = {"day": challenge.day, "right": right, "hands": HANDS, "given_up": given_up}
@@ -157,3 +155,25 @@ def _result(
         "finished": sum(challenge.chosen[0].values()),
         "share": f"Spanish Blackjack, {said} {squares} {link}",
     }
+
+
+@pages.remembered(512)
+def _line(
+    coach: Coach,
+    number: int,
+    hand: Situation,
+    move: Move,
+    shares: tuple[tuple[str, float], ...],
+    language: str,
+) -> tuple[str, float]:
+    """One hand's answer as HTML, and what the move gave up."""
+    answer, chosen = answers.judge(coach, hand, move), dict(shares)
+    bars = [(bar, percent(chosen.get(bar.move, 0)) if chosen else "–") for bar in answer.bars]
+    context = {
+        "number": number,
+        "hand": hand,
+        "answer": answer,
+        "bars": bars,
+        "board": address_of(hand),
+    }
+    return render_to_string("coach/daily_answer.html", context), answer.gap

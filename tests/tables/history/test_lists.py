@@ -95,10 +95,12 @@ def test_giving_up_after_a_double_is_a_rescue_everywhere(visitor, stack, coach):
     mine = page(ann.client, "/history/")
     assert texts(mine, "tbody .badge")[0] == "20 Rescued ×2"
     assert cells(ann.client, "/history.csv")[0][6] == "Rescued"
-    assert texts(page(ann.client, "/statistics/"), ".decisions p:not(.worths) a") == ["You chose: Rescue"]
+    assert texts(page(ann.client, "/statistics/"), ".decisions p:not(.worths) a") == [
+        "You chose: Rescue"
+    ]
     replay = page(ann.client, mine.select_one("tbody a")["href"] + "?move=2")
     assert "rescues the hand" in texts(replay, ".transport #caption")[0]
-    assert texts(replay, ".decisions a")[1].endswith(": Rescue")
+    assert texts(replay, ".decisions p:not(.worths) a")[1].endswith(": Rescue")
     assert texts(replay, ".worths span")[-1] == "Rescue −10"
     assert texts(replay, ".results .badge") == ["20 Rescued ×2"]
 

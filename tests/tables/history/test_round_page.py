@@ -150,7 +150,7 @@ def test_a_mistake_shows_its_cost_once_the_coach_is_ready(ann, stack, client, mo
     monkeypatch.setattr(store, "_coaches", {})
     waiting = page(client, address())
     assert "still calculating" in waiting.text
-    assert texts(waiting, ".decisions a, .decisions .badge") == ["<b>Ann: Stand"]
+    assert texts(waiting, ".decisions p:not(.worths) a, .decisions .badge") == ["<b>Ann: Stand"]
 
 
 def test_a_round_voided_in_play_stops_where_it_stood(ann, stack, client):
