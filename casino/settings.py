@@ -35,6 +35,9 @@ PRIVATE_TABLES_PER_MINUTE = env.count("CASINO_PRIVATE_TABLES_PER_MINUTE", 120)
 EVENTS_PER_MINUTE = env.count("CASINO_EVENTS_PER_MINUTE", 60)
 WRONG_CODES_PER_MINUTE = env.count("CASINO_WRONG_CODES_PER_MINUTE", 300)
 PASSWORDS_PER_MINUTE = env.count("CASINO_PASSWORDS_PER_MINUTE", 120)
+RECOVERIES_PER_MINUTE = env.count("CASINO_RECOVERIES_PER_MINUTE", 60)
+TOKENS_PER_MINUTE = env.count("CASINO_TOKENS_PER_MINUTE", 120)
+CALLS_PER_MINUTE = env.count("CASINO_CALLS_PER_MINUTE", 1200)
 ACTIONS_PER_MINUTE = env.count("CASINO_ACTIONS_PER_MINUTE", 12_000)
 SOCKETS_PER_ADDRESS = env.count("CASINO_SOCKETS_PER_ADDRESS", 5000)
 REQUEST_BYTES = env.count("CASINO_REQUEST_BYTES", 256 * 1024)
@@ -103,6 +106,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "casino.server.errors.WrongMethod",
+    "tables.views.invitations.InvitedOnly",
 ]
 SILENCED_SYSTEM_CHECKS = ["security.W003"]  # It knows Django's CSRF middleware only by its name.
 CSRF_FAILURE_VIEW = "casino.server.errors.stale_form"

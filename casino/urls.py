@@ -21,6 +21,7 @@ urlpatterns = [
     path("language/setlang/", errors.set_language, name="set_language"),
     path("trainer/", trainer.trainer, _WITH_MISTAKES, "trainer"),
     path("trainer/chart/", chart.chart, _WITH_MISTAKES, "chart"),
+    path("trainer/chart.csv", chart.chart_csv, _WITH_RULE_SETS, "chart_csv"),
     path("analyse/", board.board, _WITH_RULE_SETS, "analyse"),
     path("expect/", expectations.expect, _WITH_RULE_SETS, "expect"),
     path("lesson/", lesson.lesson, name="lesson"),

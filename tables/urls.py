@@ -1,8 +1,19 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from tables.grading.statistics import statistics
 from tables.history import exports, lists, rounds, visit
-from tables.views import account, events, leaderboard, lobby, manifest, purse, rules, table
+from tables.views import (
+    account,
+    events,
+    invitations,
+    leaderboard,
+    lobby,
+    manifest,
+    privacy,
+    purse,
+    rules,
+    table,
+)
 
 urlpatterns = [
     path("tables/<slug:slug>/act/", table.act, name="act"),
@@ -28,6 +39,11 @@ urlpatterns = [
     path("notices/", purse.dismiss_notices, name="notices"),
     path("account/", account.account, name="account"),
     path("account/sign-in/", account.sign_in, name="sign_in"),
+    path("account/recover/", account.recover, name="recover"),
+    path("account/data.json", privacy.my_data, name="my_data"),
+    path("privacy/", privacy.privacy, name="privacy"),
+    path("invite/<slug:key>/", invitations.invitation, name="invitation"),
+    path("api/", include("tables.api.urls")),
     path("account/sign-out/", account.sign_out, name="sign_out"),
     path("rounds/<uuid:round_id>/", rounds.round_page, name="round"),
     path("rounds/<uuid:round_id>.json", rounds.round_record, name="round_record"),

@@ -52,6 +52,7 @@ def _alone(monkeypatch):
     monkeypatch.setattr("casino.coach.store._start", lambda *args, **kwargs: None)
     monkeypatch.setattr("casino.coach.visitors._start", lambda: None)
     monkeypatch.setattr("casino.coach.visitors._waiting", {})
+    monkeypatch.setattr("casino.players.community.KEPT_SECONDS", None)  # Queries are counted.
     yield
     translation.deactivate()
     cache.clear()

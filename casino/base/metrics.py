@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
+INTENT = "casino.intent"  # In a request's META, for an action that is no form.
+
 
 class Meters(NamedTuple):
     moves: "Counter"

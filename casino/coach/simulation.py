@@ -1,12 +1,13 @@
-"""The coach's moves, played through the real rules and the real shuffle."""
+"""Rounds played through the real rules and the real shuffle."""
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from casino.coach.advice import Coach
-from casino.rules.game import CHIP, Bet, Stage, deal
+from casino.rules.game import CHIP, Bet, Game, Stage, deal
+from casino.rules.moves import Move
 from casino.rules.shuffle import ShuffledShoe
 
 _SEAT = 1
@@ -17,14 +18,16 @@ class Estimate(NamedTuple):
     standard_error: float | None  # One round gives none.
 
 
-def play_rounds(coach: Coach, rounds: int, seed: str) -> Iterator[int]:
-    """The net result of each round, for one seat that stakes one chip."""
-    rules, bets = coach.rules, [Bet(_SEAT, CHIP)]
+def play_rounds(
+    coach: Coach, rounds: int, seed: str, choose: Callable[[Game, int], Move] | None = None
+) -> Iterator[int]:
+    """The net result of each round, on a stake of one chip. By default the coach plays."""
+    rules, bets, choose = coach.rules, [Bet(_SEAT, CHIP)], choose or coach.best
     key = hashlib.sha256(seed.encode(errors="replace")).digest()
     for number in range(rounds):
         game = deal(rules, bets, ShuffledShoe(key, str(number), rules.decks))
         while game.stage is not Stage.OVER:
-            game = game.play(_SEAT, coach.best(game, _SEAT))
+            game = game.play(_SEAT, choose(game, _SEAT))
         yield game.settlements()[0].net
 
 

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.utils import timezone
 
-from casino.players import backends
+from casino.players import backends, community
 from casino.players.models import Player
 from casino.players.names import friendly_name, name_key
 
@@ -32,8 +32,10 @@ def guest_for(request: HttpRequest) -> Player:
             if twin.is_guest and twin.is_active and timezone.now() - twin.joined_at < _SAME_MOMENT:
                 return twin
             twins.update(browser=None)
+        names = [friendly_name(digits) for _ in range(20)]
+        name = next((each for each in names if not community.is_barred(each)), names[0])
         try:
-            return Player.objects.create_user(friendly_name(digits), browser=browser)
+            return Player.objects.create_user(name, browser=browser)
         except IntegrityError:
             continue  # The name is taken, or the browser's other tab came first.
     raise RuntimeError("found no free name for a guest")
@@ -77,7 +79,8 @@ def erase(player: Player) -> None:
     reset(username=name_key(player.username))
     player.username, player.is_active, player.browser = f"#{player.pk}", False, None
     player.set_unusable_password()
-    player.save(update_fields=["username", "is_active", "browser", "password"])
+    player.recovery_code = None
+    player.save(update_fields=["username", "is_active", "browser", "password", "recovery_code"])
 
 
 def tried_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

@@ -6,10 +6,12 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from casino.players import breaks, community, keys
 from casino.players.models import Player
 from casino.players.names import LONGEST, clean_name, passes_for_staff
 
 NAME_TAKEN = _("Someone already has that name, or one that looks just like it.")
+WRONG_CODE = _("That code is wrong, or has been used or replaced.")
 NAME_LOCKED = _("Staff have set your name, so only they can change it.")
 
 
@@ -43,6 +45,7 @@ class PlayerForm(forms.Form):
             raise ValidationError(_("A suspended account cannot change its name."))
         if self.player and self.player.name_locked:
             raise ValidationError(NAME_LOCKED)
+        community.refuse_if_barred(name)
         if passes_for_staff(name):
             raise ValidationError(_("That name could be taken for the room's staff."))
         if Player.objects.name_taken(name, but=self.player):
@@ -57,7 +60,7 @@ class PlayerForm(forms.Form):
 
     def clean_repeated_password(self) -> str:
         repeated: str = self.cleaned_data["repeated_password"]
-        if repeated != self.data.get("new_password"):
+        if repeated != self.data.get("new_password", ""):
             raise ValidationError(_("The two passwords are not the same."))
         return repeated
 
@@ -80,7 +83,9 @@ class _NewPassword(PlayerForm):
     new_password = _password(
         _("New password"),
         "new-password",
-        help_text=_("At least 8 characters. We hold no email address, so keep it safe."),
+        help_text=_(
+            "At least 8 characters. We hold no email address, so make a recovery code too."
+        ),
     )
     repeated_password = _password(_("New password again"), "new-password")
 
@@ -101,6 +106,66 @@ class DeleteGuestForm(PlayerForm):
 class DeleteAccountForm(DeleteGuestForm):
     password = _password(_("Your password"), "current-password")
     field_order = ["password"]
+
+
+class GuestCodeForm(PlayerForm):
+    """Asks for a recovery code."""
+
+
+class AccountCodeForm(GuestCodeForm):
+    password = _password(_("Your password"), "current-password")
+
+
+class ReminderForm(PlayerForm):
+    minutes = forms.IntegerField(
+        label=_("Remind me after this many minutes of play"),
+        help_text=_("It comes again after as many more. Leave it empty for no reminder."),
+        min_value=1,
+        max_value=1440,
+        required=False,
+    )
+
+    def __init__(self, player: Player | None, data: Any = None) -> None:
+        super().__init__(player, data)
+        self.initial["minutes"] = player and player.reminder_minutes
+
+
+class BreakForm(PlayerForm):
+    length = forms.ChoiceField(
+        label=_("For how long?"),
+        widget=forms.RadioSelect,
+        choices=list(zip(breaks.LENGTHS, [_("A day"), _("A week"), _("A month")], strict=True)),
+    )
+    sure = forms.BooleanField(label=_("I understand that no one can end it early"))
+
+
+class RecoveryForm(_NewPassword):
+    """A guest's code needs no password. Its `player` is the one whom the code is for."""
+
+    code = forms.CharField(
+        label=_("Recovery code"),
+        max_length=100,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters"}),
+    )
+    field_order = ["code"]
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(None, data)
+        for name in ("new_password", "repeated_password"):
+            self.fields[name].required = False
+
+    def clean_code(self) -> None:
+        self.player = keys.player_to_recover(self.cleaned_data["code"])
+        if self.player is None:
+            raise ValidationError(WRONG_CODE)
+        self.initial["username"] = self.player.username
+
+    def clean_new_password(self) -> str:
+        if self.cleaned_data["new_password"]:
+            return super().clean_new_password()
+        if self.player and not self.player.is_guest:
+            raise ValidationError(_("That code is for an account, so choose a new password."))
+        return ""
 
 
 class SignInForm(AuthenticationForm):

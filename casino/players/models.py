@@ -1,9 +1,12 @@
+import secrets
 from typing import Any, ClassVar
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, check_password
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.ledger.models import Wallet
@@ -39,7 +42,7 @@ class PlayerManager(BaseUserManager["Player"]):
 
 
 class Player(AbstractBaseUser, PermissionsMixin):
-    """A guest, an account, a member of staff or a house bot."""
+    """A guest, an account, a member of staff, a house bot or a program."""
 
     username = models.CharField(_("name"), max_length=LONGEST, unique=True)
     name_key = models.TextField(unique=True, editable=False)
@@ -66,6 +69,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
     week_rounds = models.PositiveIntegerField(default=0, editable=False)
     week_net = models.BigIntegerField(default=0, editable=False)
     notices = models.JSONField(default=list, editable=False)  # See `tables.play.notices`.
+    # Someone's own bot. A table treats it as a person, where a house bot is moved by the table.
+    is_program = models.BooleanField(_("bot"), default=False, editable=False)
+    # These two are digests, from `casino.players.keys`.
+    token = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
+    recovery_code = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
+    invitation = models.ForeignKey(
+        "Invitation", models.PROTECT, null=True, editable=False, related_name="players"
+    )
+    break_until = models.DateTimeField(null=True, editable=False)
+    reminder_minutes = models.PositiveSmallIntegerField(null=True, editable=False)
+    reminded_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -74,7 +88,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
-        indexes = [models.Index(fields=["week", "week_net"], name="player_ranking")]
+        indexes = [
+            models.Index(fields=["week", "week_net"], name="player_ranking"),
+            models.Index(
+                fields=["visit_seen_at"],
+                condition=models.Q(reminder_minutes__isnull=False),
+                name="player_reminded",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.username
@@ -92,3 +113,54 @@ class Player(AbstractBaseUser, PermissionsMixin):
     @property
     def is_guest(self) -> bool:
         return not self.has_usable_password()
+
+    @property
+    def plays_by_itself(self) -> bool:
+        """Either kind is shown as a bot."""
+        return self.is_bot or self.is_program
+
+
+class Community(models.Model):
+    """One row: what the room is called, and whom it lets in. Read it by `community.current`."""
+
+    name_en = models.CharField(_("name in English"), max_length=40, blank=True)
+    name_da = models.CharField(_("name in Danish"), max_length=40, blank=True)
+    contact_en = models.CharField(_("contact line in English"), max_length=200, blank=True)
+    contact_da = models.CharField(_("contact line in Danish"), max_length=200, blank=True)
+    announcement_en = models.CharField(_("announcement in English"), max_length=300, blank=True)
+    announcement_da = models.CharField(_("announcement in Danish"), max_length=300, blank=True)
+    invited_only = models.BooleanField(_("only the invited may play"), default=False)
+    others_watch = models.BooleanField(_("others may watch"), default=True)
+    programs = models.BooleanField(_("bots may play"), default=True)
+    barred_words = models.TextField(_("words barred from names"), max_length=10_000, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("community")
+        default_permissions = ()  # Those on players hold for it.
+
+    def __str__(self) -> str:
+        return gettext("Community")
+
+
+def _new_invitation() -> str:
+    return secrets.token_hex(12)
+
+
+class Invitation(models.Model):
+    """A link that any number can come in by. It is kept readable, so that staff can copy it."""
+
+    name = models.CharField(_("name"), max_length=40)
+    key = models.CharField(max_length=24, unique=True, default=_new_invitation, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    withdrawn_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("invitation")
+        verbose_name_plural = _("invitations")
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.key])

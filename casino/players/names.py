@@ -5,6 +5,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from confusable_homoglyphs.utils import path
@@ -23,6 +24,8 @@ _OFFICIAL = (
 )
 # These are ordinary words within a longer name.
 _THE_ROOM = ("the house", "huset", "casino", "kortsalen", "spanish blackjack", "system")
+_SHORT_WORD = 3
+_APED = str.maketrans("013457@$!", "oieastasi")
 # Persian and the Indic scripts are spelt with these two.
 _JOINERS = "\u200c\u200d"
 # Unicode files these under letters, marks and symbols, yet they draw nothing.
@@ -65,10 +68,19 @@ def looks_like(name: str, others: Iterable[str]) -> bool:
 
 
 def passes_for_staff(name: str) -> bool:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
+    words = _words(name)
     whole = "".join(words)
     forms = {form for word in (name, whole, *words) for form in (word, word.strip("0123456789"))}
     return bool(_shapes(forms) & _OFFICIAL_SHAPES or _shapes([whole]) & _ROOM_SHAPES)
+
+
+def holds_one_of(name: str, listed: str) -> bool:
+    """In any spelling that looks alike. A short word counts only by itself."""
+    whole, words = _spellings(name), {s for word in _words(name) for s in _spellings(word)}
+    return any(
+        shape in whole | words or (long and any(shape in each for each in whole))
+        for shape, long in _barred(listed)
+    )
 
 
 def clean_text(text: str) -> str:
@@ -102,6 +114,22 @@ def _visible(name: str) -> str:
         for c in unicodedata.normalize("NFKC", name)
         if c not in _BLANKS and unicodedata.category(c)[0] not in "CZ"
     )
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
+
+
+def _spellings(text: str) -> set[str]:
+    """Without accents or punctuation, and with digits and signs read as the letters they ape."""
+    shapes = _shapes([text.translate(_APED), text.strip("0123456789").translate(_APED)])
+    return {"".join(filter(str.isalnum, shape.lower())).replace("i", "l") for shape in shapes}
+
+
+@lru_cache(maxsize=2)
+def _barred(listed: str) -> list[tuple[str, bool]]:
+    words = [name_key(word) for word in re.split(r"[\n,;]", listed)]
+    return [(s, len(word) > _SHORT_WORD) for word in words for s in _spellings(word) if s]
 
 
 def _shapes(words: Iterable[str]) -> set[str]:

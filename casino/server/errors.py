@@ -1,6 +1,7 @@
 """The error pages, and the language switch that leads on from them."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
@@ -12,6 +13,7 @@ from django.views import i18n
 from django.views.decorators.csrf import requires_csrf_token
 
 from casino.base import origins
+from casino.base.refusals import is_for_the_api, json_refusal
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -47,7 +49,7 @@ class WrongMethod:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._get_response(request)
-        if response.status_code != 405 or request.method != "GET":
+        if response.status_code != 405 or not (request.method == "GET" or is_for_the_api(request)):
             return response
         page = _page(request, "405.html", 405)
         page["Allow"] = response["Allow"]
@@ -62,6 +64,9 @@ def set_language(request: HttpRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, template: str, status: int) -> HttpResponse:
+    if is_for_the_api(request):
+        return json_refusal(status, HTTPStatus(status).name.lower(), HTTPStatus(status).phrase)
+
     @requires_csrf_token
     def view(request: HttpRequest) -> HttpResponse:
         context: dict[str, Any] = {"back": _back(request, status), "csrf_token": get_token(request)}

@@ -18,7 +18,8 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.base import throttle
 from casino.base.background import OUTAGES
-from casino.base.metrics import meters
+from casino.base.metrics import INTENT, meters
+from casino.base.refusals import is_for_the_api, json_refusal
 from casino.rules.moves import Move
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class Guard:
         if failed and not (connection.connection and connection.is_usable()):
             response = turn_away(request, Fault.TRY_AGAIN)
         acted = request.resolver_match and request.resolver_match.url_name == "act"
-        if acted and response.status_code in (200, 302, 500, 503):
+        if acted and response.status_code in (200, 302, 409, 500, 503):
             _count_move(request, response, arrived_at)
         return response
 
@@ -86,13 +87,20 @@ def turn_away(request: HttpRequest, fault: Fault) -> HttpResponse:
     status, code = fault.value[0], fault.name.lower()
     meters().refusals.labels(code).inc()
     partial = request.META.get("HTTP_HX_REQUEST") == "true"
-    html = _refusal(fault, partial, translation.get_language_from_request(request))
+    html = _refusal(fault, partial, language := translation.get_language_from_request(request))
     retry = 60 if status == 429 else request.META.get(RETRY_AFTER, 2)
     # At random within a span, or all who were refused together would come back together.
     seconds = round(retry * random.uniform(1, 1.5), 1)
-    if fault is Fault.BUSY and not partial and request.method == "POST":
+    if (
+        fault is Fault.BUSY
+        and not (partial or is_for_the_api(request))
+        and request.method == "POST"
+    ):
         html = html.replace(_FORM_PLACE, _form_again(request, seconds))
     response = HttpResponse(html, status=status)
+    if is_for_the_api(request):
+        with translation.override(language):
+            response = json_refusal(status, code, fault.value[1])
     response["Cache-Control"], response["X-Refusal"] = "no-store", code
     response["Content-Length"] = len(response.content)
     if status in (429, 503):
@@ -130,7 +138,7 @@ def _form_again(request: HttpRequest, seconds: float) -> str:
 
 
 def _count_move(request: HttpRequest, response: HttpResponse, arrived_at: float) -> None:
-    intent = request.POST.get("intent", "")
+    intent = request.META.get(INTENT) or request.POST.get("intent", "")
     refused = "refused" if response.has_header("X-Refusal") else "taken"
     outcome = "failed" if response.status_code >= 500 else refused
     meters().moves.labels(intent if intent in _INTENTS else "other", outcome).inc()

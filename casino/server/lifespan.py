@@ -9,6 +9,7 @@ from casino.server.garbage import Collector
 from tables.grading.queue import grade_rounds
 from tables.grading.ratings import rate_earlier_rounds
 from tables.jobs.housekeeping import tidy_up
+from tables.jobs.reminders import send_reminders
 from tables.jobs.runner import Job
 from tables.live.clock import Clock
 from tables.live.hub import get_hub
@@ -22,6 +23,7 @@ JOBS = [
     Job(tidy_up, every_seconds=3600),
     Job(grade_rounds, every_seconds=2),
     Job(rate_earlier_rounds, every_seconds=3),
+    Job(send_reminders, every_seconds=10),
     Job(Collector().collect_if_grown, every_seconds=10),
 ]
 

@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.http import parse_cookie
 
+from casino.base.refusals import API
 from casino.rules.moves import Move
 from casino.server.queue import Priority
 from tables.live.hub import get_hub
 from tables.play.hosting import Order
 
-_TABLE = re.compile(r"/tables/([-\w]+)/(act/)?")
+_TABLE = re.compile(r"(?:/api/v1)?/tables/([-\w]+)/(act/)?")
+_EVENT_ACTION = re.compile(r"/api/v1/events/[^/]+/act/")
+_JSON_INTENT = re.compile(rb'"intent"\s*:\s*"\s*(\w+)')
 _MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join([*Move, *Order]).encode())
 _BET = re.compile(rb"(?i)(^|&)intent=bet(&|$)")
 _SIT = re.compile(rb"(?i)(^|&)(intent=sit(&|$)|seat=\d)")
@@ -37,6 +40,10 @@ class Priorities:
 
     def of(self, environ: dict[str, Any], body: bytes) -> Urgency:
         path, posted = environ["PATH_INFO"], environ["REQUEST_METHOD"] == "POST"
+        if path.startswith(API) and (intent := _JSON_INTENT.search(body)):
+            body = b"intent=" + intent[1]
+        if posted and _EVENT_ACTION.fullmatch(path):
+            return Urgency(Priority.NEWCOMER if _SIT.search(body) else Priority.HAND, patient=True)
         if not (found := _TABLE.fullmatch(path)):
             # Staff must be able to get in, if only to pause the room.
             priority = Priority.SEATED if path.startswith("/admin/") else Priority.NEWCOMER
@@ -60,6 +67,8 @@ class Priorities:
 
 
 def _browser(environ: dict[str, Any]) -> str:
+    if environ["PATH_INFO"].startswith(API):
+        return str(hash(environ.get("HTTP_AUTHORIZATION")))
     return parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.CSRF_COOKIE_NAME, "")[:64]
 
 

@@ -9,9 +9,11 @@ from urllib.parse import urljoin
 
 import segno
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from casino.base import throttle
 from tables.models import Event
 
 # No two that are easily taken for each other, and no vowels to spell words with.
@@ -29,6 +31,22 @@ def read_code(typed: str) -> str:
     """In any letter case, with spaces or hyphens, or within a pasted link."""
     in_a_link = re.search(r"/events/(\w+)", typed)
     return re.sub(r"[\W_]", "", in_a_link[1] if in_a_link else typed).upper()
+
+
+class TooManyGuesses(Exception):
+    pass
+
+
+def find_event(typed: str, address: str, player_id: int | None) -> Event | None:
+    """Past the limit on wrong codes a stranger's right one is refused too, or it would tell."""
+    limit = "wrong codes", address, settings.WRONG_CODES_PER_MINUTE
+    events = Event.objects.select_related("table").filter(code=read_code(typed))
+    if throttle.is_past(*limit):
+        me = player_id or 0
+        events = events.filter(Q(table__host=me) | Q(table__members__player=me))
+    if (event := events.first()) is None and typed and not throttle.allow(*limit):
+        raise TooManyGuesses
+    return event
 
 
 def address_for_phones(request: HttpRequest, path: str) -> str | None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from casino.base.amounts import ChipsField
+from casino.players.community import refuse_if_barred
 from casino.players.models import Player
 from casino.players.names import clean_text
 from casino.rules.game import CHIP
@@ -32,7 +33,7 @@ _OF_THE_TABLE = (
     "betting_seconds",
     "decision_seconds",
 )
-_OF_THE_EVENT = ("rounds", "chips", "hints")
+_OF_THE_EVENT = ("rounds", "chips", "hints", "programs")
 _OF_A_GUEST = ("player_id", "name", "name_key", "leaving", "removed")
 _DOUBLE_CLICK = timedelta(seconds=2)
 
@@ -58,6 +59,7 @@ class EventForm(forms.Form):
         RuleSet.objects.all(), label=_("Rules"), empty_label=None, required=False
     )
     hints = forms.BooleanField(label=_("Allow hints"), required=False)
+    programs = forms.BooleanField(label=_("Let bots join, through the API"), required=False)
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
@@ -65,6 +67,7 @@ class EventForm(forms.Form):
     def clean_name(self) -> str:
         name = clean_text(self.cleaned_data["name"])
         self.fields["name"].run_validators(name)  # Its normal form may be longer.
+        refuse_if_barred(name)
         return name
 
     def clean(self) -> None:

@@ -10,10 +10,17 @@ def results_of(event: Event) -> tuple[Standing, ...]:
         score_event(event.table_id)
         event.refresh_from_db(fields=["scored", "worst"])
     listed = event.table.members.filter(removed=False).values_list(
-        "player_id", "name", "player__username", "chips", "played", "saved"
+        "player_id", "name", "player__username", "player__is_program", "chips", "played", "saved"
     )
     guests = (
-        Guest(player_id, name or username, chips or 0, played, saved)
-        for player_id, name, username, chips, played, saved in listed
+        Guest(player_id, name or username, bot, chips or 0, played, saved)
+        for player_id, name, username, bot, chips, played, saved in listed
     )
     return standings_of(event, guests)
+
+
+def as_json(event: Event) -> dict[str, object]:
+    names = ("place", "name", "chips", "given_up", "play_place", "bot")
+    standings = [{name: getattr(each, name) for name in names} for each in results_of(event)]
+    about = {"name": event.table.name, "rounds": event.rounds, "played": event.played}
+    return about | {"over": event.ended_at is not None, "standings": standings}

@@ -11,7 +11,7 @@ from casino.rules.moves import Move
 from casino.rules.words import move_name
 from tables.felt.crowd_scene import CrowdScene, ShownWay
 from tables.felt.frames import render_part
-from tables.felt.standings import by_best_play
+from tables.felt.standings import Standing, by_best_play
 from tables.models.crowds import SCORING_STAKE
 from tables.models.paths import MOVES
 from tables.play.state import Phase
@@ -59,9 +59,9 @@ def everyone(scene: CrowdScene) -> str:
         best=best and _way(best, shown.entries),
         coachs=shown.coachs_way and _way(shown.coachs_way, shown.entries),
         leaders=standings[:LEADERS],
-        most_chips=_podium((s.place, show_chips(s.chips), s.name) for s in ranked),
+        most_chips=_podium((s.place, show_chips(s.chips), s) for s in ranked),
         best_play=_podium(
-            (s.play_place or 0, percent(s.given_up or 0, 1), s.name) for s in by_best_play(ranked)
+            (s.play_place or 0, percent(s.given_up or 0, 1), s) for s in by_best_play(ranked)
         ),
     )
 
@@ -80,14 +80,14 @@ def host(scene: CrowdScene) -> str:
     return render_part("host", event=scene.event, felt=scene.felt)
 
 
-def _podium(ranked: Iterable[tuple[int, str, str]]) -> list[dict[str, Any]]:
-    """From each guest's place, figure and name. Those who tie share a line."""
+def _podium(ranked: Iterable[tuple[int, str, Standing]]) -> list[dict[str, Any]]:
+    """From each guest's place, figure and standing. Those who tie share a line."""
     lines = []
     top = takewhile(lambda guest: guest[0] <= PODIUM_PLACES, ranked)
     for (place, figure), tied in groupby(top, key=lambda guest: guest[:2]):
-        names = [name for _, _, name in tied]
-        named, more = names[:NAMES_IN_A_PLACE], len(names[NAMES_IN_A_PLACE:])
-        lines.append({"place": place, "figure": figure, "names": named, "more": more})
+        guests = [guest for _, _, guest in tied]
+        named, more = guests[:NAMES_IN_A_PLACE], len(guests[NAMES_IN_A_PLACE:])
+        lines.append({"place": place, "figure": figure, "guests": named, "more": more})
     return lines
 
 

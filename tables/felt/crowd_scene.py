@@ -11,7 +11,7 @@ from casino.coach.situations import Situation
 from casino.coach.verdicts import Verdict
 from casino.rules.moves import Move
 from tables.felt.scene import Felt, Place
-from tables.felt.standings import Standing
+from tables.felt.standings import Guest, Standing
 
 
 class ShownWay(NamedTuple):
@@ -62,6 +62,7 @@ class Own(NamedTuple):
     played: int
     saved: int
     costliest: str | None  # As stored.
+    bot: bool
 
 
 class ShownEvent(NamedTuple):
@@ -86,7 +87,7 @@ class Everyone(NamedTuple):
     entered: int  # In the present round.
     chosen: int
     awaited: int
-    arrivals: tuple[str, ...]  # An event's latest guests.
+    arrivals: tuple[Guest, ...]  # An event's latest.
     standings: tuple[Standing, ...]
 
 

@@ -26,7 +26,7 @@ _MEMBERS = """
     SELECT m.player_id, CASE WHEN m.name = '' THEN p.username ELSE m.name END, w.balance,
         p.visit_started_at, p.visit_net, p.notices, m.round_number, b.seat, b.stake, b.path,
         b.marks, b.choice, m.last_stake, m.hints, m.awaited, m.absent, m.missed, m.leaving,
-        m.removed, m.chips, m.played, m.saved, m.costliest
+        m.removed, m.chips, m.played, m.saved, m.costliest, p.is_program
     FROM tables_member m JOIN players_player p ON p.id = m.player_id
     JOIN ledger_wallet w ON w.id = m.wallet_id LEFT JOIN tables_bet b ON b.id = m.bet_id
     WHERE m.table_id = %s
@@ -144,13 +144,16 @@ def _event(state: TableState) -> ShownEvent | None:
 
 def _everyone(state: TableState, members: list[Own]) -> Everyone:
     number, event = state.round.number, state.event
-    guests = [each for each in members if not each.removed] if event else []
-    ranked = (Guest(g.player_id, g.name, g.chips or 0, g.played, g.saved) for g in guests)
+    guests = [
+        Guest(each.player_id, each.name, bool(each.bot), each.chips or 0, each.played, each.saved)
+        for each in (members if event else ())
+        if not each.removed
+    ]
     return Everyone(
         present=sum(not each.leaving and each.missed < RESTING for each in members),
         entered=sum(each.round_number == number for each in members),
         chosen=sum(each.choice is not None for each in members),
         awaited=sum(each.awaited for each in members),
-        arrivals=tuple(guest.name for guest in guests[-ARRIVALS_SHOWN:]),
-        standings=standings_of(event, ranked) if event else (),
+        arrivals=tuple(guests[-ARRIVALS_SHOWN:]),
+        standings=standings_of(event, guests) if event else (),
     )

@@ -123,7 +123,7 @@ def _place(state: TableState, seat: Seat) -> Place:
         seat.number,
         taken=True,
         name=seat.player.username,
-        bot=seat.player.is_bot,
+        bot=seat.player.plays_by_itself,
         stake=staked,
         away=seat.away,
         sitting_out=seat.sitting_out and not state.stake_of(seat),

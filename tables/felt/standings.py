@@ -10,6 +10,7 @@ from tables.models.crowds import SCORING_STAKE
 class Guest(NamedTuple):
     player_id: int
     name: str
+    bot: bool
     chips: int
     played: int
     saved: int
@@ -18,6 +19,7 @@ class Guest(NamedTuple):
 class Standing(NamedTuple):
     player_id: int
     name: str
+    bot: bool
     chips: int
     place: int
     # For each chip staked. None for one who has played no round, and until the first is scored.
@@ -32,7 +34,7 @@ def standings_of(event: Event, guests: Iterable[Guest]) -> tuple[Standing, ...]:
     play_places = _places(guest.saved for guest in ranked if guest.played)
 
     def standing(guest: Guest) -> Standing:
-        by_chips = guest.player_id, guest.name, guest.chips, places[guest.chips]
+        by_chips = guest.player_id, guest.name, guest.bot, guest.chips, places[guest.chips]
         if not (guest.played and event.scored):
             return Standing(*by_chips)
         given_up = (event.worst - guest.saved) / event.scored / SCORING_STAKE

@@ -41,13 +41,13 @@ def page_of(request: HttpRequest, rows: QuerySet[Any], key: str = "id") -> Page:
     )
 
 
-def batches(rows: QuerySet[Any]) -> Iterator[list[Any]]:
+def batches(rows: QuerySet[Any], key: str = "id") -> Iterator[list[Any]]:
     """All of the rows, with no cursor left open while a slow reader catches up.
 
     It rests between batches. A thread that never does makes a move wait for the GIL at each query.
     """
-    rows = rows.order_by("-id")
+    rows = rows.order_by("-pk")
     yield (batch := list(rows[:_BATCH]))
     while len(batch) == _BATCH:
         time.sleep(_REST_SECONDS)
-        yield (batch := list(rows.filter(id__lt=batch[-1].id)[:_BATCH]))
+        yield (batch := list(rows.filter(pk__lt=getattr(batch[-1], key))[:_BATCH]))

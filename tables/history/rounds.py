@@ -1,7 +1,5 @@
 """A finished round's page and record. Anyone who has the address may read them."""
 
-import json
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -25,11 +23,11 @@ from casino.rules.words import move_name
 from tables.felt.frames import render_felt
 from tables.felt.scene import Felt, Place
 from tables.history.paging import number_in
+from tables.history.records import lines_of
 from tables.history.steps import Step, caption, steps_of
 from tables.models import Bet, Round
 from tables.models.paths import SEAT
 
-_LINES_AT_ONCE = 100
 _FINISHED = Round.objects.exclude(finished_at=None)
 
 
@@ -72,19 +70,8 @@ def round_record(request: HttpRequest, round_id: UUID) -> HttpResponse:
 @require_safe
 @never_cache
 def round_records(request: HttpRequest, round_id: UUID) -> StreamingHttpResponse:
-    lines = _lines(get_object_or_404(_FINISHED, pk=round_id))
+    lines = lines_of(get_object_or_404(_FINISHED, pk=round_id))
     return StreamingHttpResponse(lines, content_type="application/jsonl; charset=utf-8")
-
-
-def _lines(round_: Round) -> Iterator[str]:
-    entries = round_.crowd["entries"] if round_.crowd else 0
-    if not entries:
-        yield json.dumps(round_.record()) + "\n"
-    for first in range(1, entries + 1, _LINES_AT_ONCE):
-        bets = round_.stakes.filter(seat__range=(first, first + _LINES_AT_ONCE - 1)).order_by(
-            "seat"
-        )
-        yield "".join(json.dumps(round_.as_played_by(bet).record()) + "\n" for bet in bets)
 
 
 def _entry(round_: Round, number: int | None, viewer: int | None = None) -> Round:
@@ -142,18 +129,20 @@ def _places(round_: Round, viewer: int | None) -> list[Place]:
     """Who sat at a private table is told only to those who played in the round."""
     bets = Bet.objects.filter(round=round_).select_related("player")
     if round_.entry:
-        # An event's guests have other names there than their accounts have.
-        players = {} if round_.table.is_event else {SEAT: bets.get(seat=round_.entry).player}
+        players = {SEAT: bets.get(seat=round_.entry).player}
     else:
         players = {bet.seat: bet.player for bet in bets}
-    if round_.table.private and all(player.pk != viewer for player in players.values()):
+    bots = {seat for seat, player in players.items() if player.plays_by_itself}
+    stranger = all(player.pk != viewer for player in players.values())
+    # An event's guests have other names there than their accounts have.
+    if round_.table.is_event or (round_.table.private and stranger):
         players = {}
     places = []
     for bet in round_.bets:
         seat, player = bet["seat"], players.get(bet["seat"])
         unnamed = gettext("Entry %(number)s") if round_.entry else gettext("Seat %(number)s")
         name = player.username if player else unnamed % {"number": round_.entry or seat}
-        place = Place(seat, True, name, bool(player and player.is_bot), bet["stake"])
+        place = Place(seat, True, name, seat in bots, bet["stake"])
         places.append(place._replace(side_stake=bet.get("match", 0)))
     return places
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from casino.coach.models import Learner
@@ -20,6 +20,7 @@ from tables.play import members, notices
 from tables.play.state import TableState
 
 IDLE_GUEST = timedelta(days=1)
+IDLE_PROGRAM = timedelta(days=30)
 IDLE_MEMBER = timedelta(minutes=30)
 SIGN_IN_RECORDS = timedelta(days=30)
 _BATCH = 500  # Short transactions, so that play goes on between them.
@@ -65,7 +66,12 @@ def _idle_guests(since: datetime) -> QuerySet[Player]:
         is_bot=False,
         is_staff=False,
         suspended=False,
-    ).exclude(visit_seen_at__gte=since)
+        recovery_code=None,
+    ).exclude(
+        Q(visit_seen_at__gte=since)
+        | Q(break_until__gte=since)
+        | Q(is_program=True, joined_at__gte=since + IDLE_GUEST - IDLE_PROGRAM)
+    )
 
 
 def _delete(guest: Player, idle: QuerySet[Player]) -> bool:

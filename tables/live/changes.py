@@ -2,12 +2,15 @@
 
 from datetime import datetime, timedelta
 
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from casino.base.background import logging_failure
+from casino.players import community
+from casino.players.models import Player
 from tables.live.hub import publish
 from tables.models import Seat, Table
 from tables.play import members, seating
@@ -77,6 +80,19 @@ def leave_all(player_id: int, cause: str | None = None) -> None:
 
     for slug in _slugs(player_id):
         change_table(slug, get_up)
+
+
+def apply_access() -> None:
+    """After a change to whom the room lets in: those who may no longer play get up."""
+    cache.clear()  # Of the settings, and of the pages that show them.
+    allowed = community.current()
+    seated = Player.objects.filter(pk__in=Seat.objects.values("player"), is_bot=False)
+    for player in seated:
+        with logging_failure(f"The seats of player {player.pk}"):
+            if player.is_program and not allowed.programs:
+                leave_all(player.pk, "freed")
+            elif not allowed.lets_play(player):
+                leave_all(player.pk, "not_invited")
 
 
 def _slugs(player_id: int) -> list[str]:

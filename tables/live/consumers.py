@@ -17,10 +17,11 @@ from django.db import DataError
 from casino.base.background import OUTAGES
 from casino.base.throttle import client_address
 from tables.live.feeds import CrowdFeed, TableFeed
-from tables.live.handshake import viewer_of
+from tables.live.handshake import slug_of_event, viewer_of
 from tables.live.hub import get_hub
 from tables.live.viewers import Feed, Viewer
 from tables.models import Table
+from tables.play.programs import NotLetIn
 
 logger = logging.getLogger(__name__)
 
@@ -30,8 +31,10 @@ _RECONNECT = 1012
 
 
 class Denied(Exception):
-    def __init__(self, status: int, why: str) -> None:
+    def __init__(self, status: int, why: str, code: str = "") -> None:
         self.status, self.why = status, why
+        self.headers = {"X-Refusal": code} if code else {}
+        self.headers |= {"Retry-After": "60"} if status == 429 else {}
 
 
 @asynccontextmanager
@@ -51,15 +54,19 @@ async def joined(scope: Any, arriving: bool = True) -> AsyncIterator[tuple[Viewe
 
 
 async def _join(scope: Any, arriving: bool) -> tuple[Viewer, Feed]:
-    hub, slug = get_hub(), scope["url_route"]["kwargs"].get("slug")
+    hub, named = get_hub(), scope["url_route"]["kwargs"]
     try:
-        viewer = await viewer_of(scope, anonymous=not slug)
+        viewer, slug = await viewer_of(scope, anonymous=not named), named.get("slug")
+        if "code" in named:
+            slug = await slug_of_event(scope, named["code"], viewer)
         if slug:
             return viewer, await hub.join(slug, viewer, arriving)
         await hub.lobby.add(viewer)
         return viewer, hub.lobby
     except PermissionDenied:
         raise Denied(403, "This socket is for the room's own pages.") from None
+    except NotLetIn as error:
+        raise Denied(error.status, error.refused.message, error.refused.code) from None
     except Table.DoesNotExist:
         raise Denied(404, "There is no such table.") from None
     except DataError:
@@ -84,10 +91,13 @@ class HubConsumer(FromTheHub, AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
-    async def deny(self, status: int, why: str) -> NoReturn:
+    async def deny(self, denied: Denied) -> NoReturn:
+        status, why = denied.status, denied.why
         if "websocket.http.response" in (self.scope.get("extensions") or ()):
             send: Any = self.base_send
-            await send({"type": "websocket.http.response.start", "status": status, "headers": []})
+            headers = [(name.encode(), value.encode()) for name, value in denied.headers.items()]
+            start = {"type": "websocket.http.response.start", "status": status, "headers": headers}
+            await send(start)
             await send({"type": "websocket.http.response.body", "body": why.encode()})
         else:
             await self.close(4000 + status, why)
@@ -96,7 +106,7 @@ class HubConsumer(FromTheHub, AsyncWebsocketConsumer):
 
 class NotFoundConsumer(HubConsumer):
     async def connect(self) -> None:
-        await self.deny(404, "There is no socket at this address.")
+        await self.deny(Denied(404, "There is no socket at this address."))
 
 
 class FeedConsumer(HubConsumer):
@@ -118,7 +128,7 @@ class FeedConsumer(HubConsumer):
             joining = joined(self.scope)
             self.viewer, self.feed = await self._until_closed.enter_async_context(joining)
         except Denied as denied:
-            await self.deny(denied.status, denied.why)
+            await self.deny(denied)
         await self.accept()
         self._until_closed.callback(asyncio.create_task(self._write(self.feed)).cancel)
 

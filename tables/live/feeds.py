@@ -1,6 +1,7 @@
 """The viewers of one table, or of the lobby, in this process, and what they are to be sent."""
 
 import asyncio
+import json
 import time
 from collections.abc import Collection
 
@@ -9,9 +10,10 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from casino.base.background import Threads
+from tables.felt.as_json import table_json
 from tables.felt.crowd_frames import CrowdFrames
 from tables.felt.crowd_scene import CrowdScene
-from tables.felt.frames import Frames, now_ms
+from tables.felt.frames import Frames, in_language, now_ms
 from tables.felt.scene import Felt, Scene
 from tables.live.counts import watchers
 from tables.live.viewers import Viewer
@@ -128,6 +130,8 @@ class TableFeed(_Viewers):
             self._tell_everyone()
 
     def frame_for(self, viewer: Viewer) -> str:
+        if viewer.in_json:
+            return _in_json(self.scene, viewer)
         if viewer.felt_only:
             return self._frames.felt_only(viewer.language)
         return self._frames.frame(
@@ -188,6 +192,8 @@ class CrowdFeed(_Viewers):
             return self.frames.felt_only(viewer.language)
         own, viewer.first_scene = viewer.first_scene, None
         frames = CrowdFrames(own) if own and own.felt.version > self.felt.version else self.frames
+        if viewer.in_json:
+            return _in_json(frames.scene, viewer)
         return frames.frame(
             viewer.language, viewer.player_id, viewer.purse, viewer.token, viewer.values
         )
@@ -233,6 +239,11 @@ class LobbyFeed:
             self._listing, self._frames = latest, await lookups.run(_render, latest)
             for viewer in self.viewers:
                 viewer.want_frame()
+
+
+def _in_json(scene: Scene | CrowdScene, viewer: Viewer) -> str:
+    with in_language(viewer.language):
+        return json.dumps(table_json(scene, viewer.player_id, viewer.purse))
 
 
 def _render(latest: Listing) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Who is opening a socket, and whether they may."""
 
+from http import HTTPStatus
 from importlib import import_module
 from io import BytesIO
 from typing import Any
@@ -13,29 +14,52 @@ from django.middleware.csrf import CsrfViewMiddleware, get_token
 from django.utils.translation import get_language_from_request
 
 from casino.base import cookies, origins
+from casino.players import community
 from casino.players.models import Player
+from tables.events.codes import TooManyGuesses, find_event
 from tables.felt.frames import token_input
 from tables.felt.from_table import purse_of
 from tables.live.feeds import lookups
 from tables.live.viewers import Viewer
+from tables.models import Table
+from tables.play.programs import NotLetIn, caller_of
 
 
 async def viewer_of(scope: Any, anonymous: bool = False) -> Viewer:
-    """The request and its session are not kept: they would be much of what a watcher costs."""
+    """Raises NotLetIn. The request and its session are not kept: they are large beside a viewer."""
     request = _request_of(scope)
     language = request.GET.get("lang", "")
     if language not in dict(settings.LANGUAGES):
         language = get_language_from_request(request)
     asked = request.GET
     viewer = Viewer(language, "felt" in asked, "hidden" not in asked, asked.get("values") == "on")
-    if anonymous or viewer.felt_only:
+    room = community.known() or await lookups.run(community.current)
+    viewer.let_in_by = room.who_may_watch
+    if asked.get("format") == "json" and scope["type"] == "websocket" and not anonymous:
+        viewer.in_json, viewer.felt_only = True, False
+        await lookups.run(_identify_program, request, viewer)
         return viewer
-    if settings.CSRF_COOKIE_NAME in request.COOKIES:
+    needs_a_name = not (anonymous or viewer.felt_only)
+    if needs_a_name and settings.CSRF_COOKIE_NAME in request.COOKIES:
         CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type]
         viewer.token = token_input(get_token(request))
-    if settings.SESSION_COOKIE_NAME in request.COOKIES:
-        await lookups.run(_identify, request, viewer)
+    player = None
+    if (needs_a_name or room.is_hidden) and settings.SESSION_COOKIE_NAME in request.COOKIES:
+        player = await lookups.run(_identify, request, viewer if needs_a_name else None)
+    if not room.lets_watch(player, request.COOKIES.get(community.COOKIE, "")):
+        raise NotLetIn(HTTPStatus.FORBIDDEN, "not_invited")
     return viewer
+
+
+async def slug_of_event(scope: Any, code: str, viewer: Viewer) -> str:
+    try:
+        address = (scope.get("client") or [""])[0]
+        event = await lookups.run(find_event, code, address, viewer.player_id)
+    except TooManyGuesses:
+        raise NotLetIn(HTTPStatus.TOO_MANY_REQUESTS, "too_many_codes") from None
+    if event is None:
+        raise Table.DoesNotExist
+    return event.table.slug
 
 
 def _request_of(scope: Any) -> HttpRequest:
@@ -58,8 +82,17 @@ def _request_of(scope: Any) -> HttpRequest:
     raise PermissionDenied
 
 
-def _identify(request: HttpRequest, viewer: Viewer) -> None:
+def _identify(request: HttpRequest, viewer: Viewer | None) -> object:
     store = import_module(settings.SESSION_ENGINE).SessionStore
     request.session = store(request.COOKIES[settings.SESSION_COOKIE_NAME])
-    if isinstance(player := get_user(request), Player):
+    if isinstance(player := get_user(request), Player) and viewer:
         viewer.player_id, viewer.purse = player.pk, purse_of(player)
+    return player
+
+
+def _identify_program(request: HttpRequest, viewer: Viewer) -> None:
+    header, address = request.headers.get("Authorization", ""), request.META.get("REMOTE_ADDR", "")
+    if not community.current().lets_watch(program := caller_of(header, address)):
+        raise NotLetIn(HTTPStatus.FORBIDDEN, "not_invited")
+    if program:
+        viewer.player_id, viewer.purse = program.pk, purse_of(program)

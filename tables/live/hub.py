@@ -10,6 +10,7 @@ from django.conf import settings
 
 from casino.base import rows
 from casino.base.background import logging_failure, repeat
+from casino.players import community
 from casino.players.models import Player
 from tables.felt.crowd_scene import CrowdScene
 from tables.felt.from_crowd import own_scene
@@ -92,6 +93,7 @@ class Hub:
         self.start(repeat("The channel layer", self.layer.run, 0.5))
         self.start(repeat("The hub", self._tend_feeds, 1))
         self.start(repeat("The hub's resync", self.resync, 1))
+        self.start(repeat("The check of who may watch", self._check_watchers, 1))
         self.start(repeat("The lobby's feed", self.lobby.update, 1))
 
     def start(self, work: Awaitable[object]) -> None:
@@ -164,6 +166,16 @@ class Hub:
                 self._reload(slug)
         for slug in await refresh_purses(list(self.feeds.values())):
             self._reload(slug)
+
+    async def _check_watchers(self) -> None:
+        """By reading, so that no lost message can leave a stranger watching."""
+        if not (self.feeds or self.lobby.viewers):
+            return
+        now = (await lookups.run(community.current)).who_may_watch
+        for feed in (*self.feeds.values(), self.lobby):
+            for viewer in feed.viewers:
+                if viewer.let_in_by != now:
+                    viewer.want_reconnection()
 
     def _receive(self, message: Message) -> None:
         kind, worker = message["type"], message["worker"]

@@ -24,11 +24,12 @@ _TIME = re.compile(r' data-now="\d+"')
 class PollConsumer(FromTheHub, AsyncHttpConsumer):
     async def handle(self, body: bytes) -> None:
         known = parse_qs(self.scope["query_string"].decode("latin-1")).get("known", [""])[0]
+        more = {}
         try:
             async with joined(self.scope, arriving=not known) as (viewer, feed):
                 status, (tag, text) = 200, await _news(viewer, feed, known)
         except Denied as denied:
-            status, tag, text = denied.status, "", denied.why
+            status, tag, text, more = denied.status, "", denied.why, denied.headers
         headers = {
             # Not HTML to a browser that opens this address: only the page's script shows it.
             "Content-Type": "text/plain; charset=utf-8",
@@ -36,6 +37,7 @@ class PollConsumer(FromTheHub, AsyncHttpConsumer):
             "Content-Length": str(len(content := text.encode())),
             "Cache-Control": "no-store",
             "X-Frame": tag,
+            **more,
         }
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await self.send_response(status, content, headers=encoded)

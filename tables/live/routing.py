@@ -7,6 +7,7 @@ from tables.live.polling import PollConsumer
 
 websocket_urlpatterns: list[Any] = [
     path("ws/tables/<slug:slug>/", consumers.TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/events/<str:code>/", consumers.TableConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/lobby/", consumers.FeedConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", consumers.NotFoundConsumer.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -23,6 +23,8 @@ class Viewer:
         self.felt_only = felt_only
         self.visible = visible
         self.values = values
+        self.let_in_by = 0  # The room's `who_may_watch`, as it was then.
+        self.in_json = False  # For a program, which is sent no pulses.
         self.player_id: int | None = None
         self.purse: Purse | None = None
         # A crowd's scene may be older than the page that has just been loaded. This is not.
@@ -36,7 +38,7 @@ class Viewer:
         self._wake()
 
     def want_pulse(self) -> None:
-        self._pulse_due = True
+        self._pulse_due = not self.in_json
         self._wake()
 
     def want_reconnection(self) -> None:

@@ -138,9 +138,11 @@ def listing(watching: Callable[[str], int]) -> Listing:
     sitters: dict[int, dict[int, Sitter]] = defaultdict(dict)
     lately = timezone.now() - PLAY_LASTS
     plays = Q(last_stake__gt=0, away=False, sitting_out=False, table__used_at__gt=lately)
-    seats = Seat.objects.filter(table__private=False).annotate(plays=plays)
+    seats = Seat.objects.filter(table__private=False).annotate(
+        plays=plays, bot=Q(player__is_bot=True) | Q(player__is_program=True)
+    )
     for table_id, number, name, bot, playing in seats.values_list(
-        "table_id", "number", "player__username", "player__is_bot", "plays"
+        "table_id", "number", "player__username", "bot", "plays"
     ):
         sitters[table_id][number] = Sitter(name, bot, bool(playing))
     rows = Table.objects.public().order_by("pk")

@@ -67,6 +67,7 @@ class Event(models.Model):
     rounds = models.PositiveSmallIntegerField(_("rounds"))
     chips = models.BigIntegerField(_("chips to start with"))
     hints = models.BooleanField(_("hints"), default=False)
+    programs = models.BooleanField(default=False)  # Whether bots may join.
     locked = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

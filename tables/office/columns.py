@@ -14,10 +14,12 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from casino.base.amounts import show_chips
-from casino.players.models import Player
+from casino.players.models import Community, Invitation, Player
 from tables.models import Event, Table
 
 Column = Callable[[Any], Any]
+# These have no permissions of their own.
+_AS_FOR: dict[type[Model], type[Model]] = {Event: Table, Community: Player, Invitation: Player}
 
 
 def column(heading: str, cell: Column, *, figure: bool = False, order: str | None = None) -> Column:
@@ -38,6 +40,8 @@ def title(row: Model) -> str:
         return gettext("Private table #%(number)s") % {"number": row.pk}
     if isinstance(row, Player) and not row.is_active:
         return gettext("Deleted player #%(number)s") % {"number": row.pk}
+    if isinstance(row, Player) and row.is_program:
+        return gettext("%(name)s (bot)") % {"name": row}
     return str(row)
 
 
@@ -59,7 +63,7 @@ def _as_typed(value: Model | str) -> str:
 
 
 def may_view(staff: Player, model: type[Model]) -> bool:
-    model = Table if model is Event else model
+    model = _AS_FOR.get(model, model)
     return staff.has_perm(f"{model._meta.app_label}.view_{model._meta.model_name}")
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from casino.base.amounts import show_chips
-from casino.players.models import Player
+from casino.players.models import Community, Player
 from tables.models import Room, Round, RuleSet, Table
 from tables.office.models import Entry
 from tables.office.roles import Role
@@ -22,6 +22,7 @@ _LABELS = {
     "in_play": _("chips in play"),
     "role": _("role"),
     "seat": _("seat"),
+    "invitation": _("invitation"),
     "password": _("password"),
 }
 _CHOICES = {
@@ -89,5 +90,7 @@ def in_words(name: str, value: Any) -> str:
 
 
 def _field(name: str) -> Any:
-    fields = (field for model in (Table, RuleSet, Room, Player) for field in model._meta.fields)
+    fields = (
+        field for model in (Table, RuleSet, Room, Player, Community) for field in model._meta.fields
+    )
     return next((field for field in fields if field.name == name), None)

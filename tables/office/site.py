@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.base.resends import once
 from casino.ledger.models import Transfer
-from casino.players.models import Player
+from casino.players.models import Community, Invitation, Player
 from tables.models import Event, Room, Round, RuleSet, Table
 from tables.office import columns
 from tables.office.dashboard import dashboard
 from tables.office.models import Entry
+from tables.office.pages.community import CommunityPages, InvitationPages
 from tables.office.pages.events import EventPages
 from tables.office.pages.players import PlayerPages
 from tables.office.pages.room import RoomPages
@@ -32,6 +33,8 @@ MENU = {
     Transfer: TransferPages,
     RuleSet: RuleSetPages,
     Room: RoomPages,
+    Community: CommunityPages,
+    Invitation: InvitationPages,
     Entry: LogPages,
 }
 # These answer for any model, registered or not, and no page here uses them.

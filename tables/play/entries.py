@@ -84,32 +84,23 @@ def pay_some(state: TableState) -> bool:
     more, batch = len(batch) > PAID_AT_ONCE, batch[:PAID_AT_ONCE]
     lock_wallets(wallet for _, _, wallet, _, _ in batch)
     endings = {path: _ending(state, path) for path in {row[4] or "" for row in batch}}
-    ranked, now = not state.table.private, connection.ops.adapt_datetimefield_value(state.now)
-    settled, payouts, nets = [], [], {}
+    now = connection.ops.adapt_datetimefield_value(state.now)
+    players = {} if state.event else Player.objects.in_bulk([row[1] for row in batch])
+    settled, payouts = [], []
     for pk, player_id, wallet_id, stake, path in batch:
         unit_staked, unit_net, bonus = endings[path or ""]
         staked, net = scaled(unit_staked, stake), scaled(unit_net, stake)
-        settled.append(
-            (
-                staked,
-                net,
-                now,
-                str(bonus or ""),
-                ranked,
-                ranked and is_headline(bonus),
-                pk,
-            )
-        )
-        nets[player_id] = net
+        ranked = player_id in players and not players[player_id].is_program
+        headline = ranked and is_headline(bonus)
+        settled.append((staked, net, now, str(bonus or ""), ranked, headline, pk))
+        if player_id in players:
+            note_play(players[player_id], state.now, net, ranked)
         if staked + net:
             payouts.append(_transfer(state, wallet_id, staked + net, "payout", f"bet/{pk}/payout"))
     transfer_all(payouts)
     _for_each(_SETTLE, settled)
     if state.event:
         _for_each(_ADD_CHIPS, [(row[1], row[-1]) for row in settled])
-    else:
-        for player in Player.objects.filter(pk__in=nets):
-            note_play(player, state.now, nets[player.pk], ranked)
     return not more
 
 

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from casino.base import rows
 from casino.ledger.models import Transfer, Wallet
 from casino.ledger.transfers import lock_wallets, transfer_all
+from casino.players.community import refuse_if_barred
 from casino.players.models import Player
 from casino.players.names import clean_name, name_key
 from casino.players.visits import note_play
@@ -199,7 +200,7 @@ def funds_in_units(balance: int, stake: int) -> int | None:
 def free_name(table: Table, typed: str, but: int = 0) -> str:
     """The name as it will be shown, if no other guest of this event has it."""
     try:
-        name = clean_name(typed)
+        refuse_if_barred(name := clean_name(typed))
     except ValidationError as error:
         raise Refused("bad_name", cause=error.messages[0]) from None
     others = Member.objects.filter(table=table, name_key=name_key(name)).exclude(name_key="")
@@ -229,10 +230,15 @@ def _add(state: TableState, player: Player, name: str) -> Member:
     )
     if event and event.locked and player.pk != state.table.host_id:
         raise Refused("event_locked")
-    if entries.members(state).count() >= (most := MOST_GUESTS if event else MOST_MEMBERS):
+    if event and player.is_program and not event.programs:
+        raise Refused("no_bots")
+    members, most = entries.members(state).count(), MOST_GUESTS if event else MOST_MEMBERS
+    if members >= most:
         raise Refused("crowd_full", most=most)
+    if player.is_program and not event and members == most - 1:
+        raise Refused("last_seat")
     if event:
-        member.name = free_name(state.table, name)
+        member.name = free_name(state.table, name or (player.username if player.is_program else ""))
         member.name_key = name_key(member.name)
         open_wallets(event, [member])
     else:

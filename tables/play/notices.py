@@ -32,6 +32,10 @@ _WORDS = {
     "restored": _("%(table)s: the room was restored from a backup, so your stakes came back."),
     "adjusted": _("Staff adjusted your balance by %(amount)s chips."),
     "renamed": _("Staff changed your name."),
+    "not_invited": _("%(table)s: your seat was freed, because you no longer have an invitation."),
+    "reminder": _(
+        "Your reminder: you have played for %(minutes)s min, with a result of %(amount)s."
+    ),
 }
 
 
@@ -41,11 +45,13 @@ class Notice(NamedTuple):
     slug: str = ""
     table: str = ""  # Its name; none for a private one.
     amount: int = 0
+    minutes: int = 0
 
     @property
     def words(self) -> str:
         table = self.table or gettext("Private table")
-        return _WORDS[self.cause] % {"table": table, "amount": show_chips(self.amount, True)}
+        facts = {"table": table, "amount": show_chips(self.amount, True), "minutes": self.minutes}
+        return _WORDS[self.cause] % facts
 
 
 def notices_of(player: Player) -> tuple[Notice, ...]:
@@ -64,6 +70,15 @@ def tell_player(player_id: int, cause: str, amount: int = 0) -> None:
     """Of something that belongs to no table. Their open pages show it within moments."""
     with locked(player_id) as player:
         _tell(player, timezone.now(), cause, amount=amount)
+
+
+def remind(player: Player, now: datetime, minutes: int) -> None:
+    """In place of their last reminder. The caller has them `locked`."""
+    others = [each for each in notices_of(player) if each.cause != "reminder"]
+    notice = Notice(
+        int(now.timestamp() * 1000), "reminder", amount=player.visit_net, minutes=minutes
+    )
+    _store(player, [*others, notice][-MOST_KEPT:])
 
 
 def _tell(

@@ -50,6 +50,18 @@ _WORDS = {
     "no_such_guest": _("That guest is not in this event."),
     "not_over": _("End the event before you open a rematch."),
     "too_many_events": _("Too many events have been opened from your address. Try in a minute."),
+    "not_invited": _("This room is for those who have been invited. Ask for an invitation link."),
+    "on_a_break": _("You are taking a break from play until %(until)s UTC."),
+    "last_seat": _("A bot cannot take the last free seat. It is kept for a person."),
+    "no_bots": _("The host has not let bots into this event."),
+    "bots_off": _("Staff have switched bots off in this room."),
+    "bad_token": _("This needs a bot's present token, sent as Authorization: Bearer."),
+    "too_many_calls": _(
+        "Too many calls have come with that token, or from your address. Try in a minute."
+    ),
+    "too_many_tokens": _("Too many tokens have been made from your address. Try in a minute."),
+    "too_many_codes": _("Too many wrong codes have come from your address. Try in a minute."),
+    "not_found": _("There is no such table, event or call."),
     "already_finished": _("That round is already finished."),
     "hole_card_shown": _("The hole card is showing, so this round can only settle."),
 }

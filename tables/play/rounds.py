@@ -78,7 +78,7 @@ def settle(state: TableState) -> None:
         if staked + net:
             state.move_chips(bet.wallet, staked + net, Transfer.Kind.PAYOUT, f"bet/{bet.pk}/payout")
         bonus = highest_bonus(payouts)
-        ranked = not (state.table.private or bet.player.is_bot)
+        ranked = not (state.table.private or bet.player.plays_by_itself)
         state.change(
             bet,
             staked=staked,

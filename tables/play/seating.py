@@ -26,6 +26,8 @@ def sit(state: TableState, player: Player, number: int | None = None) -> None:
     if seat := state.seat_of(player.pk):
         return stay(state, seat)
     number = seat_for(state, number)
+    if player.is_program and not state.table.private and len(state.free_seats) == 1:
+        raise Refused("last_seat")
     if player.seats.count() >= MOST_SEATS:
         raise Refused("too_many_seats", most=MOST_SEATS)
     notices.dismiss_at_table(state, state.add_seat(player, number))

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 from urllib.parse import urlsplit
 
+from axes.utils import reset as unlock
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.hashers import make_password
@@ -22,7 +24,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from casino.base import throttle
 from casino.base.resends import once
 from casino.coach.models import Learner
-from casino.players import accounts, forms
+from casino.players import accounts, breaks, forms, keys
 from casino.players.models import Player
 from tables.live import changes, hub
 from tables.play import notices
@@ -40,7 +42,7 @@ def _hashing_limited(view: View) -> View:
         if request.method == "POST" and not throttle.allow(
             "passwords", address, settings.PASSWORDS_PER_MINUTE
         ):
-            return render(request, "account/wait.html", {"minutes": 1}, status=429)
+            return _wait_a_minute(request)
         return view(request)
 
     return limited
@@ -72,7 +74,8 @@ def account(request: HttpRequest) -> HttpResponse:
     elif asked and asked not in offered:
         stale = _("Nothing was changed, because that page was out of date. This one is current.")
         messages.warning(request, stale)
-    context = {"forms": offered, "asked": asked, "onward": _onward(request)}
+    context: dict[str, Any] = {"forms": offered, "asked": asked, "onward": _onward(request)}
+    context["break_until"] = breaks.ends(request)
     return render(request, "account/account.html", context)
 
 
@@ -84,14 +87,43 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = forms.SignInForm(request, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "account/sign_in.html", {"form": form, "onward": _onward(request)})
-    before = request.user
-    if isinstance(before, Player) and before.is_guest:
+    _become(request, form.get_user())
+    return HttpResponseRedirect(_next(request) or reverse("lobby"))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@_hashing_limited
+@once
+def recover(request: HttpRequest) -> HttpResponse:
+    posted, address = request.method == "POST", request.META["REMOTE_ADDR"]
+    if posted and not throttle.allow("recoveries", address, settings.RECOVERIES_PER_MINUTE):
+        return _wait_a_minute(request)
+    form = forms.RecoveryForm(request.POST if posted else None)
+    if form.is_valid() and (player := form.player):
+        if keys.recover(player, make_password(form.cleaned_data["new_password"] or None)):
+            unlock(username=player.name_key)
+            hub.reconnect(player.pk)
+            _become(request, player)
+            messages.success(request, _("Welcome back. That code is used up, so make a new one."))
+            return redirect("account")
+        form.add_error("code", forms.WRONG_CODE)
+    return render(request, "account/recover.html", {"form": form})
+
+
+def _become(request: HttpRequest, player: Player) -> None:
+    before, left_id = request.user, request.user.pk
+    if isinstance(before, Player) and before.is_guest and before != player:
         changes.leave_all(before.pk)  # No one can come back to them.
-    left_id = before.pk
-    accounts.sign_in(request, form.get_user())
+    accounts.sign_in(request, player)
     if left_id:
         hub.reconnect(left_id)
-    return HttpResponseRedirect(_next(request) or reverse("lobby"))
+
+
+def _wait_a_minute(request: HttpRequest) -> HttpResponse:
+    response = render(request, "account/wait.html", {"minutes": 1}, status=429)
+    response["Retry-After"] = 60
+    return response
 
 
 @require_POST
@@ -127,13 +159,19 @@ def _onward(request: HttpRequest) -> str:
 def _offered(player: Player | None) -> dict[str, type[forms.PlayerForm]]:
     if player is None:
         return {"keep": forms.KeepForm}
+    own: dict[str, type[forms.PlayerForm]] = {
+        "reminder": forms.ReminderForm,
+        "break": forms.BreakForm,
+    }
     if player.is_guest:
-        return {"name": forms.NameForm, "keep": forms.KeepForm, "delete": forms.DeleteGuestForm}
-    own: dict[str, type[forms.PlayerForm]] = {"password": forms.PasswordForm}
+        own |= {"name": forms.NameForm, "keep": forms.KeepForm}
+        return own | {"code": forms.GuestCodeForm, "delete": forms.DeleteGuestForm}
+    own["password"] = forms.PasswordForm
     # The staff log knows its authors by name.
     if player.is_staff:
         return own
-    return own | {"name": forms.NameForm, "delete": forms.DeleteAccountForm}
+    own |= {"name": forms.NameForm, "code": forms.AccountCodeForm}
+    return own | {"delete": forms.DeleteAccountForm}
 
 
 def _signed_in(request: HttpRequest) -> Player:
@@ -176,8 +214,9 @@ def _save_name(player: Player, form: forms.PlayerForm, *also: str) -> None:
 def _change_password(request: HttpRequest, form: Form) -> HttpResponse:
     player = _signed_in(request)
     player.set_password(form.cleaned_data["new_password"])
+    player.recovery_code = None  # Whoever knew the old password could have made it.
     with transaction.atomic():
-        player.save(update_fields=["password"])
+        player.save(update_fields=["password", "recovery_code"])
     _stay_signed_in(request, player)
     messages.success(request, _("Your password is changed, and other devices are signed out."))
     return HttpResponseRedirect(reverse("account") + _onward(request))
@@ -199,4 +238,35 @@ def _delete(request: HttpRequest, form: Form) -> HttpResponse:
     return response
 
 
-_CHANGES = {"name": _rename, "keep": _keep, "password": _change_password, "delete": _delete}
+def _show_code(request: HttpRequest, form: Form) -> HttpResponse:
+    """In this answer alone: a message or a session would store it."""
+    code = keys.new_recovery_code(_signed_in(request))
+    return render(request, "account/code.html", {"code": code})
+
+
+def _set_reminder(request: HttpRequest, form: Form) -> HttpResponse:
+    player = _signed_in(request)
+    player.reminder_minutes, player.reminded_at = form.cleaned_data["minutes"], None
+    with transaction.atomic():
+        player.save(update_fields=["reminder_minutes", "reminded_at"])
+    told = _("Your reminder is set.") if player.reminder_minutes else _("Your reminder is off.")
+    messages.success(request, told)
+    return redirect("account")
+
+
+def _take_a_break(request: HttpRequest, form: Form) -> HttpResponse:
+    player, response = _signed_in(request), redirect("account")
+    breaks.take(request, response, player, breaks.LENGTHS[form.cleaned_data["length"]])
+    changes.leave_all(player.pk)
+    return response
+
+
+_CHANGES = {
+    "name": _rename,
+    "keep": _keep,
+    "password": _change_password,
+    "code": _show_code,
+    "reminder": _set_reminder,
+    "break": _take_a_break,
+    "delete": _delete,
+}

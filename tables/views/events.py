@@ -9,7 +9,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -24,7 +23,7 @@ from casino.base.spreadsheets import csv_response, in_chips
 from casino.coach.store import coach_for
 from tables.events import codes
 from tables.events.opening import EventForm, open_rematch
-from tables.events.results import results_of
+from tables.events.results import as_json, results_of
 from tables.felt.crowd_frames import CrowdFrames
 from tables.felt.crowd_scene import CrowdScene
 from tables.live.changes import change_table
@@ -33,7 +32,7 @@ from tables.models import Event
 from tables.play import hosting
 from tables.play.refusals import Refused
 from tables.play.step import Change
-from tables.views.guests import as_player
+from tables.views.guests import as_player, refuse_unless_allowed
 from tables.views.table import page_of
 
 _ON_A_PAGE = 200
@@ -41,19 +40,15 @@ _View = Callable[..., HttpResponseBase]
 
 
 def _by_code(view: _View) -> _View:
-    """Past the limit on wrong codes a stranger's right one is refused too, or it would tell."""
-
     @never_cache
     def found(request: HttpRequest, code: str = "") -> HttpResponseBase:
         typed = code or request.GET.get("code", "").strip()
-        limit = "wrong codes", request.META["REMOTE_ADDR"], settings.WRONG_CODES_PER_MINUTE
-        events = Event.objects.select_related("table").filter(code=codes.read_code(typed))
-        if throttle.is_past(*limit):
-            me = request.user.pk or 0
-            events = events.filter(Q(table__host=me) | Q(table__members__player=me))
-        if event := events.first():
-            return view(request, event)
-        barred = typed and not throttle.allow(*limit)
+        barred = False
+        try:
+            if event := codes.find_event(typed, request.META["REMOTE_ADDR"], request.user.pk):
+                return view(request, event)
+        except codes.TooManyGuesses:
+            barred = True
         response = render(request, "events/find.html", {"typed": typed[:60], "barred": barred})
         if barred:
             response.status_code, response["Retry-After"] = HTTPStatus.TOO_MANY_REQUESTS, "60"
@@ -72,11 +67,8 @@ def new(request: HttpRequest) -> HttpResponse:
             return redirect(_open(request, form))
         except Refused as refused:
             form.add_error(None, refused.message)
-            status = (
-                HTTPStatus.FORBIDDEN
-                if refused.code == "suspended"
-                else HTTPStatus.TOO_MANY_REQUESTS
-            )
+            crowded = refused.code.startswith("too_many")
+            status = HTTPStatus.TOO_MANY_REQUESTS if crowded else HTTPStatus.FORBIDDEN
     return render(request, "events/new.html", {"form": form}, status=status)
 
 
@@ -165,6 +157,7 @@ def rematch(request: HttpRequest, event: Event) -> HttpResponse:
 
 def _as_host(request: HttpRequest, event: Event, change: Change) -> None:
     try:
+        refuse_unless_allowed(request)
         change_table(event.table.slug, change)
     except Refused as refused:
         messages.error(request, refused.message)
@@ -173,10 +166,7 @@ def _as_host(request: HttpRequest, event: Event, change: Change) -> None:
 @require_safe
 @_by_code
 def results_json(request: HttpRequest, event: Event) -> HttpResponse:
-    names = ("place", "name", "chips", "given_up", "play_place")
-    standings = [{name: getattr(each, name) for name in names} for each in results_of(event)]
-    about = {"name": event.table.name, "rounds": event.rounds, "played": event.played}
-    return JsonResponse(about | {"over": event.ended_at is not None, "standings": standings})
+    return JsonResponse(as_json(event))
 
 
 @require_safe
@@ -188,6 +178,7 @@ def results_csv(request: HttpRequest, event: Event) -> HttpResponseBase:
         gettext("Chips"),
         gettext("Given up"),
         gettext("Place by best play"),
+        gettext("Bot"),
     )
     rows = [
         (
@@ -196,6 +187,7 @@ def results_csv(request: HttpRequest, event: Event) -> HttpResponseBase:
             in_chips(s.chips),
             None if s.given_up is None else Decimal(f"{s.given_up:.6f}"),
             s.play_place,
+            gettext("Yes") if s.bot else gettext("No"),
         )
         for s in results_of(event)
     ]

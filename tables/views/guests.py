@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.formats import date_format
 
 from casino.base import throttle
-from casino.players import accounts
+from casino.players import accounts, breaks, community
 from casino.players.models import Player
 from tables.play import seating
 from tables.play.refusals import Refused
@@ -18,7 +19,10 @@ from tables.play.step import read_table
 @contextmanager
 def as_player(request: HttpRequest) -> Iterator[Player]:
     """The signed-in player; or a new guest, who is kept only if the block is not refused."""
+    refuse_unless_allowed(request)
+    invitation = request.COOKIES.get(community.COOKIE, "")
     if isinstance(request.user, Player):
+        community.accept_invitation(request.user, invitation)
         yield request.user
         accounts.renew_cookie(request)
         return
@@ -26,8 +30,16 @@ def as_player(request: HttpRequest) -> Iterator[Player]:
         raise Refused("too_many_guests")
     with transaction.atomic():
         guest = accounts.guest_for(request)
+        community.accept_invitation(guest, invitation)
         yield guest
     accounts.sign_in(request, guest)
+
+
+def refuse_unless_allowed(request: HttpRequest) -> None:
+    if until := breaks.ends(request):
+        raise Refused("on_a_break", until=date_format(until, "DATETIME_FORMAT"))
+    if not community.current().lets_play(request.user, request.COOKIES.get(community.COOKIE, "")):
+        raise Refused("not_invited")
 
 
 def refuse_if_no_seat(request: HttpRequest, slug: str, number: int | None) -> None:

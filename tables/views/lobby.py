@@ -21,7 +21,7 @@ from tables.lobby.listing import listing, seating_stamp
 from tables.models import Seat
 from tables.play import commands
 from tables.play.refusals import Refused
-from tables.views.guests import as_player, refuse_if_no_seat
+from tables.views.guests import as_player, refuse_if_no_seat, refuse_unless_allowed
 from tables.views.visitors import shared_by_visitors
 
 
@@ -63,6 +63,7 @@ def play(request: HttpRequest) -> HttpResponse:
 
 
 def _seat_somewhere(request: HttpRequest, leaving: str) -> str:
+    refuse_unless_allowed(request)
     player = request.user if isinstance(request.user, Player) else None
     listed, funds = listing(watchers.total), player.wallet.balance if player else STARTING_CHIPS
     if listed.paused:

@@ -5,6 +5,8 @@ from django.templatetags.static import static
 from django.utils.translation import get_language, gettext
 from django.views.decorators.http import require_safe
 
+from casino.players import community
+
 _NIGHT = "#07130f"
 
 
@@ -18,8 +20,8 @@ def manifest(request: HttpRequest) -> JsonResponse:
     ]
     content = {
         "id": "/",
-        "name": "Spanish Blackjack",
-        "short_name": "Blackjack",
+        "name": (name := community.current().name),
+        "short_name": "Blackjack" if name == community.USUAL_NAME else name,
         "description": gettext(
             "Play Spanish Blackjack at live tables for play money. Every round can be proved fair."
         ),

@@ -3,7 +3,19 @@
 import subprocess
 import sys
 
-LIVE = ("fanout", "move", "pace", "visitors", "busy", "overload", "idle", "beats", "party", "study")
+LIVE = (
+    "fanout",
+    "move",
+    "pace",
+    "visitors",
+    "busy",
+    "overload",
+    "idle",
+    "beats",
+    "party",
+    "study",
+    "api",
+)
 
 if not sys.argv[1:]:
     print("| Measure | Result | Target | |\n|---|---|---|---|", flush=True)

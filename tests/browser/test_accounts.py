@@ -39,7 +39,7 @@ def test_a_guest_keeps_their_chips_on_another_device_and_then_deletes_the_accoun
     phone.goto(f"{server.url}/account/")
     phone.get_by_text("Delete my account").click()
     phone.locator("#deleteaccountform-password").fill(SECRET)
-    phone.get_by_label("I understand").check()
+    phone.get_by_label("I understand that my chips").check()
     phone.get_by_role("button", name="Delete for good").click()
     expect(phone.locator("body")).to_contain_text("Your account is deleted")
     expect(laptop.locator("#felt")).not_to_contain_text("Søren")

@@ -57,7 +57,7 @@ class Browser:
         self._idle = []
 
     async def get(self, path, header=""):
-        return await self._ask(f"GET {path} HTTP/1.1\r\n{header}", "")
+        return await self.ask(f"GET {path} HTTP/1.1\r\n{header}", "")
 
     async def insist(self, path):
         """Reload until the room answers."""
@@ -73,7 +73,7 @@ class Browser:
             f"POST {path} HTTP/1.1\r\nHX-Request: true\r\nContent-Length: {len(body)}\r\n"
             "Content-Type: application/x-www-form-urlencoded\r\n"
         )
-        return await self._ask(head, body)
+        return await self.ask(head, body)
 
     async def listen(self, slug, on_frame):
         """Until cancelled. Like the page, it reconnects only when its socket has closed."""
@@ -104,7 +104,7 @@ class Browser:
     def _jar(self):
         return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
 
-    async def _ask(self, head, body):
+    async def ask(self, head, body):
         request = f"{head}Host: 127.0.0.1:{self.port}\r\nCookie: {self._jar()}\r\n\r\n{body}"
         writer = None
         try:

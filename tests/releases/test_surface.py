@@ -29,7 +29,9 @@ def test_the_pinned_surface_holds_all_of_a_releases(commit, tmp_path):
     with Server(tmp_path, program=installed(commit)) as server:
         released = surface_of(server)
 
-    assert sorted(released - PINNED) == []
+    # What was required may become optional, since a program that gives it still works.
+    kept = PINNED | {fact.replace(") optional", ") required") for fact in PINNED}
+    assert sorted(released - kept) == []
     known = {fact.partition("(")[0] for fact in released}
     demanded = [fact for fact in PINNED - released if fact.endswith(" required")]
     assert [fact for fact in demanded if fact.partition("(")[0] in known] == []

@@ -5,16 +5,20 @@ from collections import Counter
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from casino.base.amounts import percent
+from casino.base.spreadsheets import csv_response
 from casino.coach.advice import Coach
+from casino.coach.strategies.sheets import sheet_of
 from casino.coach.study import pages
 from casino.coach.study.choices import RuleSets, read_choice
 from casino.coach.study.memory import Memory
@@ -63,6 +67,16 @@ def chart(request: HttpRequest, rule_sets: RuleSets, my_mistakes: MyMistakes) ->
         "costliest": [(f"{drill}{c}", c.words, n) for c, n in costs.most_common(COSTLIEST)],
     }
     return memory.send(pages.render_page(request, "chart", context))
+
+
+@never_cache
+@require_safe
+def chart_csv(request: HttpRequest, rule_sets: RuleSets) -> HttpResponseBase:
+    """While it cannot be had, the page says why."""
+    choice = read_choice(request, rule_sets, ())
+    if choice.complaints or isinstance(coach := choice.coach(choice.rules), Pending):
+        return redirect(f"{reverse('chart')}?{request.GET.urlencode()}")
+    return csv_response(pgettext("file name", "chart") + ".csv", *sheet_of(chart_of(coach)))
 
 
 def _known(drawn: _Drawn, progress: Progress) -> set[CellName]:

@@ -20,6 +20,8 @@ export function poll(address, { message, state }) {
     const timer = setTimeout(() => request.abort(), PATIENCE);
     try {
       const answer = await fetch(url, { signal: request.signal });
+      // The page itself then says why the room may no longer be watched.
+      if (answer.headers.get("X-Refusal") === "not_invited") location.reload();
       // A proxy's own page has no such header.
       const tag = answer.headers.get("X-Frame");
       return answer.ok && tag !== null && { tag, html: await answer.text() };

@@ -194,8 +194,8 @@ class ResetPassword(NewPassword, PlayerAction):
         super().perform()
 
     def change(self, player: Player) -> None:
-        player.password = self.hashed
-        player.save(update_fields=["password"])
+        player.password, player.recovery_code = self.hashed, None
+        player.save(update_fields=["password", "recovery_code"])
         # Whoever forgot a password has often been locked out by guessing.
         unlock(username=player.name_key)
         self.note({"password": "old"}, {"password": "new"}, player=player)

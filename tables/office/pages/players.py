@@ -22,13 +22,14 @@ from tables.office.pages.base import Pages
 from tables.office.roles import role_of, staff_of
 
 RECENT = 10
-_PERSON = Q(is_active=True, is_bot=False)
+_PERSON = Q(is_active=True, is_bot=False, is_program=False)
 _KINDS = {
     "account": (_("Accounts"), _PERSON & ~GUEST),
     "guest": (_("Guests"), _PERSON & GUEST),
     "suspended": (_("Suspended"), Q(suspended=True)),
     "staff": (_("Staff"), Q(is_staff=True)),
     "bot": (_("House bots"), Q(is_bot=True)),
+    "program": (_("Bots"), Q(is_program=True)),
     "deleted": (_("Deleted"), Q(is_active=False)),
 }
 
@@ -51,6 +52,8 @@ def _kind(player: Player) -> str:
         return gettext("Deleted")
     if player.is_bot:
         return gettext("House bot")
+    if player.is_program:
+        return gettext("Bot")
     if player.is_staff:
         return gettext("Staff: %(role)s") % {"role": role_of(player).label}
     return gettext("Guest") if player.is_guest else gettext("Account")

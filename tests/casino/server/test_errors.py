@@ -68,7 +68,7 @@ def test_on_a_page_that_fails(strict, monkeypatch, error, status):
     def fail(request):
         raise error
 
-    [route] = [each for each in urlpatterns if each.name == "rules"]
+    [route] = [each for each in urlpatterns if str(each.pattern) == "rules/"]
     monkeypatch.setattr(route, "callback", fail)
     answer = strict.get("/rules/")
 

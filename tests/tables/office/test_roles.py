@@ -4,7 +4,7 @@ from django.contrib.auth.models import Permission
 from django.db import IntegrityError, transaction
 
 from casino.ledger.models import Transfer
-from casino.players.models import Player
+from casino.players.models import Community, Invitation, Player
 from tables.models import Room, Round, RuleSet, Seat, Table
 from tables.office.models import Entry
 from tests.tables.office.staff import PASSWORD, REASON, Staff, account, at, freeing, table
@@ -37,6 +37,17 @@ ACTIONS = {
         {"paused": False},
     ),
     "edit_notice": ("Floor", lambda ann: at(Room(pk=1)), {"notice": "Back soon"}),
+    "edit_community": (
+        "Manager",
+        lambda ann: at(Community.objects.create(pk=1)),
+        {"name_en": "Club 21"},
+    ),
+    "add_invitation": ("Manager", lambda ann: "/admin/players/invitation/add/", {"name": "Club"}),
+    "withdraw_invitation": (
+        "Manager",
+        lambda ann: at(Invitation.objects.create(name="Club"), "withdraw"),
+        {},
+    ),
     "add_rules": ("Manager", lambda ann: "/admin/tables/ruleset/add/", {"name": "Six decks"}),
     "edit_rules": ("Manager", lambda ann: at(table().rule_set), {"decks": "6"}),
     "void": ("Manager", lambda ann: at(table().round, "void"), {}),
@@ -62,6 +73,8 @@ LISTS = {
     "ledger/transfer/export": "Floor",
     "players/player": "Manager",
     "players/player/export": "Manager",
+    "players/community": "Manager",
+    "players/invitation": "Manager",
     "office/entry": "Manager",
     "office/entry/export": "Manager",
 }
@@ -69,6 +82,7 @@ LISTS = {
 
 def everything():
     models = (Table, Seat, Room, RuleSet, Round, Player, Transfer, Entry, Player.groups.through)
+    models += (Community, Invitation)
     return [list(model.objects.order_by("pk").values()) for model in models]
 
 
@@ -175,7 +189,18 @@ def test_no_permission_lets_anyone_raise_themselves(manager, ann):
 
 def test_other_packages_have_no_pages():
     names = {model.__name__ for model in admin.site._registry}
-    assert names == {"Table", "Round", "Player", "Transfer", "RuleSet", "Room", "Entry", "Event"}
+    assert names == {
+        "Table",
+        "Round",
+        "Player",
+        "Transfer",
+        "RuleSet",
+        "Room",
+        "Entry",
+        "Event",
+        "Community",
+        "Invitation",
+    }
 
 
 def test_new_staff_can_sign_in_until_they_are_suspended(boss, client):

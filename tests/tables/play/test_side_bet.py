@@ -165,7 +165,7 @@ def test_a_mistake_after_a_redouble_is_drilled_as_it_was(bob, rf):
     (request := rf.get("/")).user = bob.player
     assert (("2S", "3D", "2H", "3C"), 2) in [(s.cards, s.doubled) for s in recent_mistakes(request)]
     replay = page(bob.client, Round.objects.exclude(finished_at=None).get().get_absolute_url())
-    assert texts(replay, ".decisions a")[1].endswith("Double again")
+    assert texts(replay, ".decisions a:not([href^='/analyse/'])")[1].endswith("Double again")
 
 
 def test_a_round_with_nothing_new_keeps_format_1_and_its_eight_rules(visitor, stack):

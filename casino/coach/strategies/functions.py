@@ -1,0 +1,47 @@
+"""A strategy that is a Python file. It is the user's own, and runs with their rights."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from casino.coach.strategies.trial import BadStrategy, Hand, Strategy
+from casino.rules.moves import Move
+
+
+def read_function(path: Path) -> Strategy:
+    """`choose(hand)` names a move. Insurance is declined, unless `insure(hand)` is true."""
+    sys.path.insert(0, str(path.resolve().parent))  # As for any script, its neighbours import.
+    with _running(path, "on loading"):
+        names = runpy.run_path(str(path))
+    if not callable(choose := names.get("choose")):
+        raise BadStrategy(f"{path} has no function choose(hand)")
+    insure = names.get("insure", lambda hand: False)
+
+    def strategy(hand: Hand) -> Move:
+        asked = f"for {' '.join(hand.cards)} against {hand.upcard}"
+        with _running(path, asked):
+            if Move.INSURE in hand.moves:
+                return Move.INSURE if insure(hand) else Move.DECLINE
+            said = choose(hand)
+        if isinstance(said, str) and (name := said.strip().lower()) in hand.moves:
+            return Move(name)
+        open_ = ", ".join(hand.moves)
+        raise BadStrategy(f"{path}: choose gave {said!r:.60} {asked}, where hand.moves is {open_}")
+
+    return strategy
+
+
+@contextmanager
+def _running(path: Path, when: str) -> Iterator[None]:
+    """What it prints goes to standard error, clear of the result."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        cause = f"{type(error).__name__}: {error}"
+        raise BadStrategy(f"{path}{''.join(lines[-1:])}, {when}: {cause}") from None

@@ -1,0 +1,67 @@
+"""Playing a strategy, and keeping count of what it gives up against the coach."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from casino.coach.advice import Coach, best_of
+from casino.coach.situations import Situation
+from casino.coach.trainer.cells import CellName, value_name
+from casino.rules.cards import Card
+from casino.rules.game import Game
+from casino.rules.moves import Move
+from casino.rules.options import Rules
+
+
+class BadStrategy(ValueError):
+    """Its text names the cause."""
+
+
+class Hand(NamedTuple):
+    """A decision, as a strategy is asked it."""
+
+    cards: tuple[Card, ...]
+    upcard: Card
+    total: int
+    soft: bool
+    moves: tuple[Move, ...]  # Those that are open. Each equals its name, such as "hit".
+    split: bool
+    doubled: int
+    hands: int
+    rules: Rules
+
+
+Strategy = Callable[[Hand], Move]
+
+
+class Lapse(NamedTuple):
+    cell: CellName | None  # None for insurance.
+    played: Move
+    best: Move
+
+    @property
+    def hand(self) -> str:
+        if (cell := self.cell) is None:
+            return "insurance"
+        kind = "" if cell.kind == "pairs" else f"{cell.kind} "
+        doubled = f", doubled {cell.doubled}" if cell.doubled else ""
+        return f"{kind}{cell.totals} against {value_name(cell.upcard)}{doubled}"
+
+
+class Trial:
+    def __init__(self, coach: Coach, strategy: Strategy) -> None:
+        self._coach, self._strategy = coach, strategy
+        self.times, self.given_up = Counter[Lapse](), Counter[Lapse]()
+
+    def choose(self, game: Game, seat: int) -> Move:
+        values, situation = self._coach.values(game, seat), Situation.of(game, seat)
+        rules, cards, upcard, split, doubled, hands = situation
+        total, moves = situation.hand.total, tuple(values)
+        played = self._strategy(
+            Hand(cards, upcard, *total, moves, split, int(doubled), hands, rules)
+        )
+        if gap := values[best := best_of(values)] - values[played]:
+            lapse = Lapse(None if Move.INSURE in values else CellName.of(situation), played, best)
+            self.times[lapse] += 1
+            self.given_up[lapse] += gap  # type: ignore[assignment]
+        return played

@@ -1,0 +1,105 @@
+"""The room's own name and words, and whom it lets play and watch."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, cast
+
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import get_language, gettext
+
+from casino.players.models import Community, Invitation, Player
+from casino.players.names import holds_one_of
+
+USUAL_NAME = "Spanish Blackjack"
+COOKIE = "invitation"
+# Every request needs them, so other workers learn of a change this much later.
+KEPT_SECONDS = 1
+_TEXTS = ("name", "contact", "announcement")
+
+
+class Settings(NamedTuple):
+    texts: Mapping[str, str] = {}  # By field.
+    invited_only: bool = False
+    others_watch: bool = True
+    programs: bool = True
+    barred_words: str = ""
+    invitations: Mapping[str, int] = {}  # The id of each that holds, by its key.
+
+    @property
+    def name(self) -> str:
+        return self._text("name") or USUAL_NAME
+
+    @property
+    def contact(self) -> str:
+        return self._text("contact")
+
+    @property
+    def announcement(self) -> str:
+        return self._text("announcement")
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.invited_only and not self.others_watch
+
+    @property
+    def who_may_watch(self) -> int:
+        """When this changes, open sockets must show again that they may."""
+        return hash((self.programs, frozenset(self.invitations) if self.is_hidden else None))
+
+    def has_invited(self, player: object, key: str = "") -> bool:
+        """`key` is that of an invitation which their browser holds."""
+        if key in self.invitations:
+            return True
+        return isinstance(player, Player) and (
+            player.is_staff or player.invitation_id in self.invitations.values()
+        )
+
+    def lets_play(self, player: object, key: str = "") -> bool:
+        return not self.invited_only or self.has_invited(player, key)
+
+    def lets_watch(self, player: object, key: str = "") -> bool:
+        return not self.is_hidden or self.has_invited(player, key)
+
+    def _text(self, name: str) -> str:
+        """In the other language, where staff gave only that."""
+        languages = (get_language(), "en", "da")
+        return next(filter(None, (self.texts.get(f"{name}_{each}") for each in languages)), "")
+
+
+def current() -> Settings:
+    if (found := known()) is None:
+        cache.set("community", found := _read(), KEPT_SECONDS)
+    return found
+
+
+def known() -> Settings | None:
+    """Without the database, so the event loop may ask."""
+    return cast(Settings | None, cache.get("community"))
+
+
+def _read() -> Settings:
+    row = Community.objects.first() or Community()
+    texts = {key: text for key, text in vars(row).items() if key.startswith(_TEXTS)}
+    holding = dict(Invitation.objects.filter(withdrawn_at=None).values_list("key", "pk"))
+    return Settings(
+        texts, row.invited_only, row.others_watch, row.programs, row.barred_words, holding
+    )
+
+
+def accept_invitation(player: Player, key: str) -> None:
+    """It then follows them to any device, until staff withdraw it."""
+    invitations = current().invitations
+    if key in invitations and player.invitation_id not in invitations.values():
+        player.invitation_id = invitations[key]
+        with transaction.atomic():
+            player.save(update_fields=["invitation"])
+
+
+def is_barred(name: str) -> bool:
+    return holds_one_of(name, current().barred_words)
+
+
+def refuse_if_barred(name: str) -> None:
+    if is_barred(name):
+        raise ValidationError(gettext("That name has a word that this room does not allow."))

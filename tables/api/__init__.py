@@ -1,0 +1,1 @@
+"""A second face on the commands and scenes of the pages, for programs."""

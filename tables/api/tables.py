@@ -1,0 +1,159 @@
+"""Watching and playing, at every kind of table and in events."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from django.http import Http404, HttpRequest, JsonResponse
+from django.utils.translation import gettext, gettext_noop
+from ninja import Path, Router
+
+from casino.base.metrics import INTENT
+from casino.players import community
+from casino.players.models import Player
+from casino.rules.game import CHIP
+from casino.rules.moves import Move
+from casino.rules.options import CHOICES
+from tables.api import schemas
+from tables.api.answers import REFUSALS, Token, answer, caller
+from tables.events import codes, results
+from tables.felt.as_json import table_json
+from tables.felt.crowd_scene import CrowdScene
+from tables.felt.from_table import purse_of
+from tables.felt.reading import read_own
+from tables.felt.scene import Scene
+from tables.live.hub import publish
+from tables.lobby.listing import listing
+from tables.models import Event
+from tables.play import commands
+from tables.play.programs import NotLetIn
+from tables.play.refusals import Refused
+
+router = Router()
+Slug = Annotated[str, Path(examples=["rapido", "gran-via"])]
+_View = Callable[..., JsonResponse]
+_TABLE = {200: schemas.Table, **REFUSALS}
+_WITH_OR_WITHOUT_A_TOKEN: dict[str, Any] = {"security": [{}, {"Token": []}]}
+_PLAIN: dict[str, commands.Command] = {
+    "leave": commands.Leave(),
+    "back": commands.Stay(),
+    "sit_out": commands.SitOut(),
+    "refill": commands.Refill(),
+}
+
+
+def _get(path: str, response: Any, summary: str) -> Callable[[_View], _View]:
+    return router.get(
+        path, response=response, summary=summary, openapi_extra=_WITH_OR_WITHOUT_A_TOKEN
+    )
+
+
+@_get("/tables/", {200: list[schemas.Listed], **REFUSALS}, gettext_noop("The public tables"))
+def tables(request: HttpRequest) -> JsonResponse:
+    _watcher(request)
+    same = ("slug", "name", "min_stake", "max_stake", "at_once", "side_bet", "paused")
+    return answer(
+        [
+            {name: getattr(table, name) for name in same}
+            | {
+                "rules": {key: getattr(table.rule_set, key) for key in CHOICES},
+                "crowd": table.crowd is not None,
+                "free_seats": table.free if table.crowd is None else None,
+            }
+            for table in listing(lambda slug: 0).tables
+        ]
+    )
+
+
+@_get("/tables/{slug}/", _TABLE, gettext_noop("A table, as the caller may see it"))
+def table(request: HttpRequest, slug: Slug) -> JsonResponse:
+    return _watch(slug, _watcher(request))
+
+
+@router.post(
+    "/tables/{slug}/act/",
+    auth=Token(),
+    response=_TABLE,
+    url_name="act",
+    summary=gettext_noop("Act at a table"),
+)
+def act(request: Any, slug: Slug, body: schemas.Action) -> JsonResponse:
+    return _act(request, _player(request.auth), slug, body)
+
+
+@_get("/events/{code}/", _TABLE, gettext_noop("An event's table"))
+def event(request: HttpRequest, code: str) -> JsonResponse:
+    program = _watcher(request)
+    return _watch(_event(request, code, program).table.slug, program)
+
+
+@router.post(
+    "/events/{code}/act/",
+    auth=Token(),
+    response=_TABLE,
+    url_name="act",
+    summary=gettext_noop("Act in an event, if its host lets bots in"),
+)
+def act_in_event(request: Any, code: str, body: schemas.Action) -> JsonResponse:
+    program = _player(request.auth)
+    return _act(request, program, _event(request, code, program).table.slug, body)
+
+
+@_get(
+    "/events/{code}/results/",
+    {200: schemas.Results, **REFUSALS},
+    gettext_noop("An event's standings"),
+)
+def standings(request: HttpRequest, code: str) -> JsonResponse:
+    return answer(results.as_json(_event(request, code, _watcher(request))))
+
+
+def _watcher(request: HttpRequest) -> Player | None:
+    if not community.current().lets_watch(program := caller(request)):
+        raise NotLetIn(HTTPStatus.FORBIDDEN, "not_invited")
+    return program
+
+
+def _player(program: Player) -> Player:
+    if not community.current().lets_play(program):
+        raise NotLetIn(HTTPStatus.FORBIDDEN, "not_invited")
+    return program
+
+
+def _event(request: HttpRequest, code: str, program: Player | None) -> Event:
+    if found := codes.find_event(
+        code, request.META["REMOTE_ADDR"], program.pk if program else None
+    ):
+        return found
+    raise Http404
+
+
+def _watch(slug: str, program: Player | None) -> JsonResponse:
+    return _shown(read_own(slug, program.pk if program else None), program)
+
+
+def _act(request: HttpRequest, program: Player, slug: str, body: schemas.Action) -> JsonResponse:
+    request.META[INTENT] = body.intent
+    return _shown(publish(commands.perform(slug, program, _command(body)), program.pk), program)
+
+
+def _shown(scene: Scene | CrowdScene, program: Player | None) -> JsonResponse:
+    known = scene.purses if isinstance(scene, Scene) else scene.members
+    purse = purse_of(program) if program and program.pk not in known else None
+    return answer(table_json(scene, program.pk if program else None, purse))
+
+
+def _command(body: schemas.Action) -> commands.Command:
+    round_id, stake, match = (body.round or "").strip().lower(), body.stake, body.match or 0
+    if body.intent == "sit":
+        return commands.Sit(body.seat, body.name or "")
+    if body.intent in _PLAIN:
+        return _PLAIN[body.intent]
+    if body.intent != "bet":
+        return commands.Decide(round_id, body.decision, Move(body.intent))
+    cause = gettext("Give whole chips, in hundredths: 500 is five chips.")
+    if stake is None or stake % CHIP:
+        return commands.Unreadable(Refused("bad_stake", cause=cause))
+    if match % CHIP:
+        return commands.Unreadable(Refused("bad_side_bet", cause=cause))
+    return commands.PlaceBet(round_id, stake, (body.seed or "").strip().lower(), match)

@@ -1,0 +1,158 @@
+"""`casino simulate --strategy`, with a function and with the chart's own download."""
+
+import json
+import sys
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from casino.coach import visitors
+from casino.coach.study.options import differences
+from casino.rules.options import Rules
+from tests.casino.coach.ready import analysed, ready_coach
+from tests.casino.coach.test_analyser import REDOUBLING, STRICT
+from tests.site.test_docs import example
+
+pytestmark = pytest.mark.usefixtures("study")
+
+
+@pytest.fixture
+def simulate(tmp_path, monkeypatch):
+    monkeypatch.setattr("casino.coach.management.commands.simulate.analysed", analysed)
+    monkeypatch.setattr("sys.path", list(sys.path))
+
+    def run(content, name="chart.csv", rules=None, rounds=500, flags=("--json",)):
+        (file := tmp_path / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        options = json.dumps((rules or Rules()).as_dict())
+        arguments = [
+            "--strategy",
+            str(file),
+            "--rounds",
+            str(rounds),
+            "--seed",
+            "1",
+            "--rules",
+            options,
+        ]
+        call_command("simulate", *arguments, *flags, stdout=(out := StringIO()))
+        return json.loads(out.getvalue()) if flags else out.getvalue()
+
+    return run
+
+
+@pytest.fixture
+def download(client):
+    def get(language="en", rules=None):
+        query, headers = differences(rules or Rules()), {"Accept-Language": language}
+        client.get("/trainer/chart.csv", query)
+        visitors.work_off()
+        return b"".join(
+            client.get("/trainer/chart.csv", query, headers=headers).streaming_content
+        ).decode()
+
+    return get
+
+
+@pytest.mark.parametrize("rules", [Rules(), REDOUBLING, STRICT])
+def test_the_downloaded_chart_plays_nearly_as_well_as_the_coach(simulate, download, rules):
+    ready_coach(rules)
+    found = simulate(download(rules=rules), rules=rules, rounds=4000)
+    assert 0 < found["expected_house_edge"] - found["exact_house_edge"] < 0.001
+    assert simulate(download("da", rules), rules=rules, rounds=4000) == found
+
+
+def test_a_chart_reads_the_same_however_a_spreadsheet_saved_it(simulate, download):
+    english, danish = download().lstrip("\ufeff"), download("da").lstrip("\ufeff")
+    assert "hård 9;T;" in danish
+    saved = [
+        danish.encode("cp1252"),
+        danish.replace(";", "\t").encode("utf-16"),
+        "sep=;\r\nMit skema;;;\r\n;;;\r\n"
+        + danish.upper().replace("\r\n", ";;\r\n\r\n")
+        + "En note;;",
+        english.replace("\r\n", "\r").replace(",", " , ").replace("K , A", "10 , 11"),
+        english.replace(",H,", ',"Hit",').replace("Hand,2,3", "Hand,2.0,3.0").lower(),
+    ]
+    assert [simulate(each) for each in saved] == [simulate(english)] * len(saved)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("hard 12,H,", "hard 12,,", "no cell for hard 12 against 2$"),
+        ("hard 12,H,H,H,H,H,H,H,H,H,H", "", "no cell for hard 12 against 2, and 9 more"),
+        (
+            "hard 12,H,",
+            "hard 12,P,",
+            r"line 9, hard 12 against 2: split is illegal there \(not a pair",
+        ),
+        ("hard 12,H,", "hard 12,H D3,", "double is illegal there"),
+        ("hard 12,H,", "hard 12,X,", "hard 12 against 2: 'X' is no move"),
+        ("hard 12,H,", "hard 12,H S,", "'H S' is no move"),
+        ("hard 12,H,", "hard 12,H S5 H4,", "must rise"),
+        ("hard 12,", "hard 11,", "earlier row"),
+        ("hard 12,", "twelve,", "'twelve' is no hand"),
+        ("hard 12,", "doubled 2 hard 12,", "Is --rules right"),
+        ("2,3,4,5,6,7,8,9,K,A", "", "no row of upcards"),
+        ("9,K,A", "9,K,Q", "two columns"),
+        ("Hand", "x" * 2**20, "is over"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_missing_or_illegal_cell_is_named(simulate, download, old, new, cause):
+    chart = download()
+    assert old in chart
+    with pytest.raises(CommandError, match=cause):
+        simulate(chart.replace(old, new, 1))
+
+
+def test_one_changed_cell_is_the_costliest_decision(simulate, download):
+    chart = download().replace("hard 19,S,S,S,S,S,S,S,S,S,S", "hard 19,S,S,S,S,S,S,S,S,H,S", 1)
+    worst = simulate(chart, rounds=2000)["costliest"][0]
+    assert [worst[key] for key in ("hand", "played", "best")] == [
+        "hard 19 against K",
+        "hit",
+        "stand",
+    ]
+
+
+def test_the_manuals_function_loses_what_its_decisions_give_up(simulate):
+    found = simulate(example("strategies.md", "python"), "mine.py", rounds=20_000)
+    assert found["expected_house_edge"] > found["exact_house_edge"] + 0.01
+    assert abs(found["house_edge"] - found["expected_house_edge"]) < 3 * found["standard_error"]
+    said = simulate(example("strategies.md", "python"), "mine.py", flags=())
+    assert "Your house edge:" in said
+    assert " instead of " in said
+
+
+def test_a_function_may_insure_print_and_answer_in_any_case(simulate, capsys):
+    code = "def choose(hand):\n    print('hm')\n    return ' STAND '\ninsure = lambda hand: True"
+    assert "insurance" in [
+        each["hand"] for each in simulate(code, "MINE.PY", rounds=5000)["costliest"]
+    ]
+    assert "hm" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("def play(hand): pass", "no function choose"),
+        ("def choose(hand)", "on loading: SyntaxError"),
+        (
+            "def choose(hand):\n    return 1 / 0",
+            r"line 2, for \w\w \w\w against \w\w: ZeroDivisionError",
+        ),
+        (
+            "def choose(hand):\n    return 'split'",
+            "gave 'split' for .*, where hand.moves is hit, stand",
+        ),
+        ("def choose(hand): pass", "gave None"),
+        ("raise SystemExit", "on loading: SystemExit"),
+    ],
+)
+def test_a_function_that_fails_is_told_where(simulate, code, cause):
+    with pytest.raises(CommandError, match=cause):
+        simulate(code, "mine.py")
