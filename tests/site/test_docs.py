@@ -3,6 +3,8 @@
 import json
 import re
 
+from django.utils.text import slugify
+
 from casino.rules.record import replay
 from casino.rules.shuffle import ShuffledShoe
 from tests.servers import ROOT
@@ -30,3 +32,13 @@ def test_the_documented_record_of_format_2_replays():
     record = json.loads(re.findall("```json\n(.*?)```", text, re.DOTALL)[1])
     assert record["dealing"] == "lanes"
     assert replay(record | {"result": None}) == record
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.is_file(), (page.name, path)
+            if anchor:
+                titles = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in map(slugify, titles), (page.name, path, anchor)
