@@ -106,7 +106,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "casino.server.errors.WrongMethod",
-    "tables.views.invitations.InvitedOnly",
+    "casino.server.access.InvitedOnly",
 ]
 SILENCED_SYSTEM_CHECKS = ["security.W003"]  # It knows Django's CSRF middleware only by its name.
 CSRF_FAILURE_VIEW = "casino.server.errors.stale_form"

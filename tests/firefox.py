@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import socket
 from contextlib import contextmanager
 from itertools import count
@@ -40,6 +41,10 @@ class Firefox(Service):
         firefox = shutil.which("firefox") or program("firefox-esr", "firefox-esr")
         options = f"--headless --no-remote --profile . --remote-debugging-port {self.port}"
         return ["env", f"HOME={self.folder}", firefox, *options.split()]
+
+    def stop(self, how=signal.SIGTERM):
+        """Under a shell's background job, it would ignore SIGINT."""
+        super().stop(how)
 
     def answers(self):
         return "WebDriver BiDi listening" in (self.folder / "log").read_text()

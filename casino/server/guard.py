@@ -66,12 +66,16 @@ class Guard:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OUTAGES):
-            logger.warning("The database did not serve a request: %s", error)
-            return turn_away(request, Fault.TRY_AGAIN)
+            return outage(request, error)
         # From a cookie or a multipart form, which the bridge does not look into.
         if isinstance(error, DataError) and ("NUL" in str(error) or "\\u0000" in str(error)):
             return turn_away(request, Fault.UNREADABLE)
         return None
+
+
+def outage(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.warning("The database did not serve a request: %s", error)
+    return turn_away(request, Fault.TRY_AGAIN)
 
 
 def _fault_of(request: HttpRequest) -> Fault | None:

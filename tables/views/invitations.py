@@ -1,38 +1,17 @@
-"""Following an invitation, and keeping the uninvited from a room that they may not watch."""
+"""Following an invitation."""
 
-from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from casino.players import community
 from casino.players.models import Player
-from tables.play.refusals import Refused
-
-# They show no one but the visitor. Any other route, a new one too, is for the invited.
-_OPEN_ROUTES = {
-    *("lesson", "rules", "trainer", "chart", "chart_csv", "daily", "daily_of", "analyse", "expect"),
-    *("account", "sign_in", "sign_out", "recover", "my_data", "privacy", "invitation"),
-    *("history", "history_csv", "statement", "statement_csv", "statistics", "visit"),
-    *(
-        "purse",
-        "notices",
-        "manifest",
-        "set_language",
-        "api_reference",
-        "api_reference_docs",
-        "api_missing",
-    ),
-}
-_OWN_CHECKS = {"admin", "api"}
 
 
 @require_safe
@@ -55,28 +34,3 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
         samesite="Lax",
     )
     return response
-
-
-class InvitedOnly:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self._get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self._get_response(request)
-
-    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        route = request.resolver_match
-        if route and (route.url_name in _OPEN_ROUTES or route.namespace in _OWN_CHECKS):
-            return None
-        if community.current().lets_watch(request.user, request.COOKIES.get(community.COOKIE, "")):
-            return None
-        refused = Refused("not_invited")
-        if request.headers.get("HX-Request") == "true":
-            html = format_html(
-                '<p id="refusal" data-refusal="{}">{}</p>', refused.code, refused.message
-            )
-            response = HttpResponse(html, status=HTTPStatus.FORBIDDEN)
-        else:
-            response = render(request, "not_invited.html", status=HTTPStatus.FORBIDDEN)
-        response["X-Refusal"], response["Cache-Control"] = refused.code, "no-store"
-        return response

@@ -66,3 +66,14 @@ def test_bad_sql_is_a_bug_with_a_traceback_and_no_outage(visitor, monkeypatch, c
 
     assert answer.status_code == 500
     assert [record.exc_info[0] for record in caplog.records] == [ProgrammingError]
+
+
+def test_an_outage_while_asking_who_is_let_in_is_no_bug(room, client, monkeypatch, caplog):
+    def fail():
+        raise OperationalError("the connection is lost")
+
+    monkeypatch.setattr("casino.players.community.current", fail)
+    for path in ("/tables/madrid/", "/rules/", "/api/v1/tables/"):
+        answer = client.get(path)
+        assert (answer.status_code, answer["X-Refusal"]) == (503, "try_again"), path
+    assert not [each for each in caplog.records if each.exc_info]

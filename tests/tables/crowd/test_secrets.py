@@ -25,7 +25,7 @@ def sent_to(slug, *players):
     return VARYING.sub("", "".join([*own, *watched, frames.felt_only("en")]))
 
 
-def test_others_are_sent_the_same_whatever_is_chosen(crowd, coach):
+def test_others_are_sent_the_same_whatever_is_chosen(crowd, coach, clock):
     ann, bob = crowd("9H 9C", "8S 8D KD", 10, 10)
     seen = set()
     for move in ("hit", "stand", "double", "split", "surrender"):
