@@ -4,12 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import press
+from tests.stacking import in_lanes
 
 PHONE = {"viewport": {"width": 390, "height": 844}}
 
 
 def test_a_visitor_is_playing_in_two_clicks(server, person):
-    server.stack("KS 9H QD 9C")
+    server.stack(in_lanes("9H 9C", "KS QD"))
     ann = person(server.url)
     ann.get_by_role("button", name="Play now").click()
     press(ann, "bet")

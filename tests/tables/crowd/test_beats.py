@@ -23,6 +23,20 @@ def test_each_plays_the_one_hand_their_own_way(crowd, audit):
     assert audit() == []
 
 
+@pytest.mark.parametrize(
+    ("dealer", "lane", "won"),
+    [("9H 9C", "AS KD", 1_500), ("KH AC", "5S 4D", -1_000), ("KH AC", "AS KD", 1_500)],
+)
+def test_a_round_that_the_deal_decides_is_paid_with_no_further_press(
+    crowd, clock, audit, dealer, lane, won
+):
+    players = crowd(dealer, lane, 10, 10)
+    clock.wait(1)
+    assert [each.balance for each in players] == [100_000 + won] * 2
+    assert moves() == ["", ""]
+    assert audit() == []
+
+
 def test_a_lone_player_never_waits(crowd, audit):
     [ann] = crowd(*NINE, 10)
     assert ann.do("hit", "stand").balance == 101_000
@@ -115,16 +129,16 @@ def test_the_dealer_draws_for_any_entry_and_a_record_has_only_what_it_needs(crow
     assert ann.felt.spread.dealer == ("9H", "3C", "6D")
 
 
-def test_the_shuffle_has_the_seeds_of_the_first_seven_bets_that_stand(visitor, audit):
+def test_the_shuffle_has_the_seeds_of_the_first_seven_bets_that_stand(visitor, stack, audit):
+    stack(in_lanes(*NINE))
     players = [visitor(SLUG).sit() for _ in range(10)]
     seeds = [f"{n:032x}" for n in range(10)]
     for player, seed in zip(players[:9], seeds, strict=False):
         player.bet(seed=seed)
     players.pop(2).do("leave")
     players[-1].bet(seed=seeds[9])
-    while waiting := [each for each in players if each.controls.moves]:
-        waiting[0].do("decline" if waiting[0].controls.insuring else "stand")
-        players.append(players.pop(players.index(waiting[0])))
+    for player in players:
+        player.do("stand")
     del seeds[2]
     assert [each["bets"][0]["seed"] for each in records()] == seeds
     assert {tuple(each["shuffle"]["seeds"]) for each in records()} == {tuple(seeds[:7])}
