@@ -52,7 +52,7 @@ def test_friends_play_at_a_private_table_by_its_link(server, person):
     friend = person(host.url, locale="da")
     press(friend, "sit")
     expect(friend.locator("[data-balance]")).to_have_text("1.000")
-    server.stack("KS KH 9H QD QH 9C")
+    server.stack(in_lanes("9H 9C", "KS QD", "KH QH"))
     press(host, "bet")
     press(friend, "bet")
     for page in (host, friend):

@@ -146,9 +146,10 @@ def test_the_shuffle_has_the_seeds_of_the_first_seven_bets_that_stand(visitor, s
     assert audit() == []
 
 
-def test_chips_that_went_to_another_table_meanwhile_cannot_double(crowd, audit):
+def test_chips_that_went_to_another_table_meanwhile_cannot_double(crowd, stack, audit):
     ann, bob = crowd(*NINE, 500, 10)
     ann.do("double")
+    stack("KS 9H QD 9C")
     ann.at("madrid").sit().bet(100)
     bob.do("stand")
     assert moves() == ["stand!", "stand"]
