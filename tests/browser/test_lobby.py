@@ -10,7 +10,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}}
 
 
 def test_a_visitor_is_playing_in_two_clicks(server, person):
-    server.stack(in_lanes("9H 9C", "KS QD"))
+    server.stack(in_lanes("9H 9C", "", "", "", "KS QD"))
     ann = person(server.url)
     ann.get_by_role("button", name="Play now").click()
     press(ann, "bet")
@@ -52,7 +52,7 @@ def test_friends_play_at_a_private_table_by_its_link(server, person):
     friend = person(host.url, locale="da")
     press(friend, "sit")
     expect(friend.locator("[data-balance]")).to_have_text("1.000")
-    server.stack(in_lanes("9H 9C", "KS QD", "KH QH"))
+    server.stack(in_lanes("9H 9C", "", "", "KH QH", "KS QD"))  # Seats fill from the middle.
     press(host, "bet")
     press(friend, "bet")
     for page in (host, friend):
