@@ -190,8 +190,9 @@ class CrowdFeed(_Viewers):
     def frame_for(self, viewer: Viewer) -> str:
         if viewer.felt_only:
             return self.frames.felt_only(viewer.language)
-        own, viewer.first_scene = viewer.first_scene, None
-        frames = CrowdFrames(own) if own and own.felt.version > self.felt.version else self.frames
+        if viewer.first_scene and viewer.first_scene.felt.version <= self.felt.version:
+            viewer.first_scene = None
+        frames = CrowdFrames(viewer.first_scene) if viewer.first_scene else self.frames
         if viewer.in_json:
             return _in_json(frames.scene, viewer)
         return frames.frame(

@@ -27,7 +27,8 @@ class Viewer:
         self.in_json = False  # For a program, which is sent no pulses.
         self.player_id: int | None = None
         self.purse: Purse | None = None
-        # A crowd's scene may be older than the page that has just been loaded. This is not.
+        # A crowd's scene may be older than the page that has just been loaded. This one is sent
+        # instead, until that has caught up.
         self.first_scene: CrowdScene | None = None
         self._frame_due = True
         self._pulse_due = self._closing = False
