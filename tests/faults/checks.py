@@ -179,7 +179,8 @@ def _no_one_left_out(seeds, diary):
         if not seeds.get((round_id, player)):
             diary.counts["bet too late"] += 1
             if (waited := heard_at - diary.first_bets[round_id]) < TIMER_SECONDS:
-                diary.problems.append(f"round {round_id} left a player out after {waited:.2f} s")
+                where = f"round {round_id} at {diary.rounds[round_id]}"
+                diary.problems.append(f"{where} left a player out after {waited:.2f} s")
 
 
 async def balances_match(browsers, slug, records, diary):

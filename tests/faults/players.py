@@ -118,6 +118,9 @@ class Tab:
         except NoAnswer:
             self.diary.counts["unanswered"] += 1
             return None
+        if form["intent"] == "back":
+            # No one waits for them until the room has handled it, however long that took.
+            self.diary.excused_at[self.browser, self.slug] = time.monotonic()
         self.diary.hear(self.browser, form, answer)
         self.show(answer)
         return answer if answer.status == 200 else None
