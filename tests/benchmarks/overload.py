@@ -93,10 +93,12 @@ async def main():
             for before, players in zip((0, *LOADS), LOADS, strict=False):
                 load += [tasks.create_task(throng.play(*seat)) for seat in seats[before:players]]
                 rates.append(await measure(server, throng, players))
+            # While they still play: once they stop, the timers rightly run out on them.
+            counts = await asyncio.to_thread(server.shell, STOOD_BY_THE_TABLE)
             for task in load:
                 task.cancel()
         recovered = await recovery(server.port)
-        stood, missed, moves = map(int, server.shell(STOOD_BY_THE_TABLE).split())
+        stood, missed, moves = map(int, counts.split())
         assert not any(socket.lost for socket in throng.sockets)
         for socket in throng.sockets:
             socket.transport.abort()
