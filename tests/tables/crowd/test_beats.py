@@ -250,3 +250,9 @@ def test_a_full_table_offers_the_crowd(visitor):
     assert "bet" in late.at(SLUG).intents()
     Table.objects.filter(slug=SLUG).update(status="closed")
     assert "No crowd table" in visitor().client.post("/play/", {"crowd": 1}, follow=True).text
+
+
+def test_the_page_counts_down_by_the_tables_clock(crowd, clock):
+    ann, _ = crowd("9H 9C", "8S 8D KD", 10, 10)
+    clock.wait(5)
+    assert ann.page().select_one("#clock b").text == "7"
