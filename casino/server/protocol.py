@@ -7,6 +7,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from casino.server.pacing import Pacer
+from tables.live.viewers import WRITABLE
 
 HEAD_BYTES = 64 * 1024
 _TOO_LARGE = (
@@ -79,6 +80,10 @@ class Protocol(HttpToolsProtocol):
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
+    async def run_asgi(self) -> None:
+        self.scope["extensions"][WRITABLE] = {"now": self.writable.is_set}
+        await super().run_asgi()
+
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         # The parser and its connection hold each other, and would wait for a full collection.

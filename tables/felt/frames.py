@@ -61,10 +61,10 @@ class Frames:
             controls = self.scene.controls[seated] if seated else self.scene.watching
             rest = self._rest[language, seated, purse] = _beside_the_felt(controls, purse, language)
         felt = self._felt(language, True, values and not seated)
-        return self._wrap(player_id, felt, token.join(rest))
+        return wrap(self.scene.felt.version, player_id, felt, token.join(rest))
 
     def felt_only(self, language: str) -> str:
-        return self._wrap(None, self._felt(language, False), "")
+        return wrap(self.scene.felt.version, None, self._felt(language, False))
 
     def _felt(self, language: str, hooks: bool, values: bool = False) -> str:
         if (key := (language, hooks, values)) not in self._felts:
@@ -72,13 +72,10 @@ class Frames:
             self._felts[key] = _whole_felt(felt, hooks, language)
         return self._felts[key]
 
-    def _wrap(self, player_id: int | None, felt: str, rest: str) -> str:
-        return wrap(self.scene.felt.version, player_id, felt + rest)
 
-
-def wrap(version: int, player_id: int | None, parts: str) -> str:
+def wrap(version: int, player_id: int | None, felt: str, rest: str = "") -> str:
     hooks = f'data-at="{version}" data-viewer="{player_id or ""}" data-now="{now_ms()}"'
-    return f'<div id="frame" {hooks}>{parts}</div>'
+    return f'<div id="frame" {hooks}>{felt}{rest}</div>'
 
 
 def now_ms() -> int:

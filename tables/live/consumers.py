@@ -19,7 +19,7 @@ from casino.base.throttle import client_address
 from tables.live.feeds import CrowdFeed, TableFeed
 from tables.live.handshake import slug_of_event, viewer_of
 from tables.live.hub import get_hub
-from tables.live.viewers import Feed, Viewer
+from tables.live.viewers import WRITABLE, Feed, Viewer
 from tables.models import Table
 from tables.play.programs import NotLetIn
 
@@ -130,6 +130,9 @@ class FeedConsumer(HubConsumer):
         except Denied as denied:
             await self.deny(denied)
         await self.accept()
+        extensions: Any = self.scope.get("extensions") or {}
+        if WRITABLE in extensions:
+            self.viewer.writable = extensions[WRITABLE]["now"]
         self._until_closed.callback(asyncio.create_task(self._write(self.feed)).cancel)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -33,6 +33,7 @@ class _Viewers:
         self._by_player: dict[int, set[Viewer]] = {}
         self._pulsed_at = self._sent_at = time.monotonic()
         self._pulsed_count = -1
+        self._sending: asyncio.Task[None] | None = None
 
     @property
     def felt(self) -> Felt:
@@ -74,6 +75,9 @@ class _Viewers:
             for viewer in self.viewers:
                 viewer.want_pulse()
 
+    def frame_for(self, viewer: Viewer) -> str:
+        raise NotImplementedError
+
     def pulse(self) -> str:
         return (
             f'<i id="pulse" data-at="{self.felt.version}" '
@@ -83,7 +87,14 @@ class _Viewers:
     def _tell_everyone(self) -> None:
         self._sent_at = time.monotonic()
         for viewer in self.viewers:
-            viewer.want_frame()
+            viewer.frame_due = True
+        if self.viewers:
+            self._sending = asyncio.create_task(self._send_due_frames())
+
+    async def _send_due_frames(self) -> None:
+        """In one task, which is cheaper than waking each socket's own."""
+        for viewer in list(self.viewers):
+            await viewer.send_due_frame(self)
 
 
 class TableFeed(_Viewers):

@@ -2,10 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, Protocol
 
 from tables.felt.crowd_scene import CrowdScene
 from tables.felt.scene import Purse
+
+# Our server's ASGI extension. Its "now" is a function: whether a send would return without waiting.
+WRITABLE = "casino.writable"
+Send = Callable[[Any], Awaitable[None]]
 
 
 class Feed(Protocol):
@@ -30,12 +35,14 @@ class Viewer:
         # A crowd's scene may be older than the page that has just been loaded. This one is sent
         # instead, until that has caught up.
         self.first_scene: CrowdScene | None = None
-        self._frame_due = True
+        self.writable: Callable[[], bool] = lambda: False
+        self.frame_due = True
         self._pulse_due = self._closing = False
+        self._send: Send | None = None
         self._waiter: asyncio.Future[None] | None = None
 
     def want_frame(self) -> None:
-        self._frame_due = True
+        self.frame_due = True
         self._wake()
 
     def want_pulse(self) -> None:
@@ -46,12 +53,23 @@ class Viewer:
         self._closing = True
         self._wake()
 
-    async def write(self, feed: Feed, send: Callable[[Any], Awaitable[None]]) -> None:
+    async def send_due_frame(self, feed: Feed) -> None:
+        """Never waits: a socket that is busy or full is left to `write`."""
+        if not self.frame_due:
+            return
+        if self._send and self._waiter and self.writable():
+            with suppress(Exception):  # `write` tries again, and deals with the failure.
+                await self._send({"type": "websocket.send", "text": feed.frame_for(self)})
+                self.frame_due = False
+                return
+        self._wake()
+
+    async def write(self, feed: Feed, send: Send) -> None:
         """Until the socket is to reconnect. `send` is the ASGI one."""
-        loop = asyncio.get_running_loop()
+        loop, self._send = asyncio.get_running_loop(), send
         while not self._closing:
-            if self._frame_due:
-                self._frame_due = False
+            if self.frame_due:
+                self.frame_due = False
                 await send({"type": "websocket.send", "text": feed.frame_for(self)})
             elif self._pulse_due:
                 self._pulse_due = False
@@ -62,10 +80,10 @@ class Viewer:
 
     async def frame_is_due(self) -> bool:
         """Waits until one is. False if a pulse is due first, or a reconnection."""
-        if not (self._frame_due or self._pulse_due or self._closing):
+        if not (self.frame_due or self._pulse_due or self._closing):
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
-        due, self._frame_due = self._frame_due, False
+        due, self.frame_due = self.frame_due, False
         return due
 
     def _wake(self) -> None:

@@ -1,18 +1,22 @@
 """The consumers and the hub, in this process. `python -m tests.services` runs them on Redis."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from functools import wraps
 from unittest import mock
 
 import pytest
+import uvicorn
 from channels.db import database_sync_to_async
 from channels.layers import channel_layers, get_channel_layer
 from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
 from django.db import connections
+from uvicorn.server import ServerState
 
 from casino.base.background import Threads
+from casino.server.protocol import SocketProtocol
 from tables.live import feeds, handshake, hub
 from tables.live.routing import websocket_urlpatterns
 from tests.faults.browser import Page
@@ -180,3 +184,82 @@ async def test_the_resync_makes_up_for_a_message_that_is_lost(visitor, monkeypat
         await sit_down(visitor)
         assert (await next_frame(socket)).version == before + 1
         assert not hub.get_hub().layer.down
+
+
+class Served:
+    """A watcher behind the server's own protocol, on a transport that keeps what is written."""
+
+    def __init__(self):
+        self.written, self.writers = b"", []
+        self.transport = mock.Mock(write=self.write, **{"get_extra_info.return_value": None})
+        self.transport.is_closing.return_value = False
+        self.protocol = SocketProtocol(
+            uvicorn.Config(application, log_config=None), ServerState(), {}
+        )
+        self.protocol.connection_made(self.transport)
+        self.protocol.data_received(
+            b"GET /ws/tables/madrid/ HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+            b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            b"Sec-WebSocket-Key: c3BhbmlzaCBibGFja2phaw==\r\n\r\n"
+        )
+
+    def write(self, data):
+        self.written += data
+        if b'id="frame"' in data:
+            self.writers.append(asyncio.current_task())
+
+    @property
+    def versions(self):
+        return [int(each) for each in re.findall(rb'id="frame" data-at="(\d+)', self.written)]
+
+
+@asynccontextmanager
+async def served(count):
+    sockets = [Served() for _ in range(count)]
+    await until(lambda: all(socket.versions for socket in sockets))
+    yield sockets
+    for socket in sockets:
+        socket.protocol.connection_lost(None)
+    await until(lambda: not hub.get_hub().socket_limit.here)
+
+
+async def change_seen_by(visitor, *sockets):
+    before = sockets[0].versions[-1]
+    await sit_down(visitor)
+    await until(lambda: all(socket.versions[-1] > before for socket in sockets))
+
+
+@on_a_loop
+async def test_one_task_sends_a_frame_once_to_all_who_keep_up(visitor):
+    async with served(3) as sockets:
+        await change_seen_by(visitor, *sockets)
+        assert [len(socket.versions) for socket in sockets] == [2, 2, 2]
+        assert len({socket.writers[-1] for socket in sockets}) == 1
+
+
+@on_a_loop
+async def test_a_full_socket_holds_no_one_up_and_skips_ahead(visitor):
+    async with served(4) as (full, *others):
+        full.protocol.pause_writing()
+        for _ in range(4):
+            await change_seen_by(visitor, *others)
+        assert len(full.versions) == 1
+
+        full.protocol.resume_writing()
+        await until(lambda: full.versions[-1] == others[0].versions[-1])
+        assert full.versions == sorted(set(full.versions))
+        assert len(full.versions) < len(others[0].versions)
+
+
+@on_a_loop
+async def test_a_frame_that_fails_for_one_closes_that_socket_alone(visitor, monkeypatch, caplog):
+    async with served(4) as sockets:
+        first, *_ = (feed := hub.get_hub().feeds["madrid"]).viewers
+        frame_for = feed.frame_for
+        monkeypatch.setattr(feed, "frame_for", lambda to: 1 / 0 if to is first else frame_for(to))
+        await sit_down(visitor)
+        await until(lambda: any(socket.protocol.close_sent for socket in sockets))
+
+        outcomes = sorted((socket.protocol.close_sent, len(socket.versions)) for socket in sockets)
+        assert outcomes == [(False, 2)] * 3 + [(True, 1)]
+        assert "A frame could not be rendered" in caplog.text
