@@ -4,14 +4,13 @@ This runs on every move, so each part is cached by its value and only what chang
 """
 
 import re
-import time
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from html import escape
 from typing import Any
 
 from django.template.loader import get_template
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
@@ -22,6 +21,7 @@ from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
 from tables.felt.coaching import with_values
+from tables.felt.from_table import milliseconds
 from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownRemark
 from tables.models.tables import LastResult
 from tables.play import deadlines
@@ -79,7 +79,8 @@ def wrap(version: int, player_id: int | None, felt: str, rest: str = "") -> str:
 
 
 def now_ms() -> int:
-    return time.time_ns() // 1_000_000
+    """By the clock that sets deadlines."""
+    return milliseconds(timezone.now())
 
 
 def token_input(token: str) -> str:

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
@@ -21,13 +20,14 @@ from tables.felt.crowd_scene import CrowdScene
 from tables.felt.crowd_viewers import controls_for, look_of
 from tables.felt.frames import (
     Frames,
+    now_ms,
     render_controls,
     render_felt,
     render_purse,
     token_input,
     with_token,
 )
-from tables.felt.from_table import milliseconds, purse_of
+from tables.felt.from_table import purse_of
 from tables.felt.reading import read_own
 from tables.felt.scene import Purse, Scene
 from tables.history.visit import Visit, visit_of
@@ -59,7 +59,7 @@ def page_of(request: HttpRequest, row: Table) -> dict[str, Any]:
     scene = scene_for_a_page(slug, viewer)
     if isinstance(scene, Scene) and viewer in scene.controls and scene.controls[viewer].away:
         scene = publish(step(slug, lambda state: seating.come_back(state, viewer)))
-    felt, now, deadline = scene.felt, milliseconds(timezone.now()), scene.felt.deadline
+    felt, now, deadline = scene.felt, now_ms(), scene.felt.deadline
     if isinstance(scene, Scene):
         controls = scene.controls.get(viewer or 0, scene.watching)
         shown = with_values(felt, scene.choices) if values and not controls.seat else felt
