@@ -33,7 +33,7 @@ class _Viewers:
         self._by_player: dict[int, set[Viewer]] = {}
         self._pulsed_at = self._sent_at = time.monotonic()
         self._pulsed_count = -1
-        self._sending: asyncio.Task[None] | None = None
+        self._sending: asyncio.Task[None] | None = None  # Kept, as the loop holds tasks weakly.
 
     @property
     def felt(self) -> Felt:
