@@ -4,6 +4,8 @@ import httpx
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from tests.people import eventually
+
 PHONE = {"width": 390, "height": 664}
 
 
@@ -18,6 +20,11 @@ def button(page, intent):
 def online(page):
     expect(page.locator("#dock")).to_have_attribute("data-online", "true")
     return page
+
+
+def until(page, check):
+    """Playwright delivers a page's events only while it is called, so the wait goes through it."""
+    return eventually(lambda: page.wait_for_timeout(20) or check())
 
 
 def press(page, *intents):

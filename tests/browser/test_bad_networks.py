@@ -14,8 +14,8 @@ from tests.browser.playing import (
     press,
     sit,
     table_url,
+    until,
 )
-from tests.people import eventually
 
 # As behind a proxy that refuses upgrades, or one that never answers them.
 NO_SOCKETS = """window.WebSocket = class {
@@ -66,21 +66,34 @@ def test_a_page_with_no_socket_follows_my_balance_and_notices(server, person, ac
 
 
 def test_bots_rest_while_no_one_touches_the_lobby(shared_server, person):
-    page, said = person("about:blank"), []
+    page, felts, heard, said = person("about:blank"), [], set(), []
+
+    def follow(socket):
+        if "felt" in socket.url:
+            felts.append(socket)
+            socket.on("framereceived", lambda _: heard.add(socket))
+            socket.on("framesent", lambda text: said.append(text))
+
+    def is_connected(since):
+        return len(felts) > since and felts[-1] in heard
+
     page.clock.install()
-    page.on("websocket", lambda socket: socket.on("framesent", lambda text: said.append(text)))
+    page.on("websocket", follow)
     page.goto(shared_server.url)
+    until(page, lambda: is_connected(since=0))
+    attended = len(felts)
+
+    # So long a leap is also a silence, after which the page replaces its socket.
     page.clock.fast_forward("10:01")
+
     expect(page.get_by_text("The bots rest")).to_be_visible()
-    with page.expect_websocket(lambda socket: "felt" in socket.url) as opened:
-        page.evaluate("dispatchEvent(new Event('online'))")
-    assert "hidden=1" in opened.value.url, "a new socket wakes no bot either"
-    opened.value.wait_for_event("framereceived")
+    until(page, lambda: is_connected(since=attended))
+    assert "hidden=1" in felts[-1].url, "a new socket wakes no bot either"
 
     page.mouse.move(9, 9)
 
     expect(page.get_by_text("The bots rest")).to_be_hidden()
-    eventually(lambda: page.wait_for_timeout(50) or "visible" in said)
+    until(page, lambda: "visible" in said)
 
 
 def test_a_press_that_the_room_was_too_busy_for_goes_through_by_itself(server, person, accessible):

@@ -15,6 +15,7 @@ from tests.browser.playing import (
     press,
     sit,
     table_url,
+    until,
 )
 
 BOXES = "all => all.map(card => JSON.stringify(card.getBoundingClientRect()))"
@@ -105,8 +106,10 @@ def test_a_silent_socket_is_replaced(server, person):
     page.route("**/poll/**", lambda route: route.abort())
     page.clock.install()
     page.reload()
+    until(page, lambda: sockets)
     page.clock.fast_forward(12_000)
     expect(page.locator("#offline")).to_be_visible()
+    until(page, lambda: sockets[1:])
     assert len(sockets) == 2
 
 
@@ -196,8 +199,7 @@ def test_a_first_frame_that_an_answer_has_overtaken_does_not_undo_it(server, per
     held = []
     page.route_web_socket("**/ws/**", held.append)
     sit(page)
-    while not held:
-        page.wait_for_timeout(20)
+    until(page, lambda: held)
     held[0].send(frames[0])
     held[0].send('<i id="pulse" data-at="0" data-watchers="77" data-now="0"></i>')
     expect(page.locator("#watchers")).to_have_text("77")
