@@ -29,4 +29,6 @@ if __name__ == "__main__":
     for user in SHOE_USERS:
         mock.patch(user, stack.shoe).start()
     keep_from_bots(stack)
+    # Or a calculation would give way to every other test on the machine, for minutes.
+    mock.patch("casino.coach.visitors._NICENESS", 0).start()
     main()
