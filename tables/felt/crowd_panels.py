@@ -10,7 +10,7 @@ from casino.base.amounts import percent, show_chips
 from casino.rules.moves import Move
 from casino.rules.words import move_name
 from tables.felt.crowd_scene import CrowdScene, ShownWay
-from tables.felt.frames import render_part
+from tables.felt.parts import render_part
 from tables.felt.standings import Standing, by_best_play
 from tables.models.crowds import SCORING_STAKE
 from tables.models.paths import MOVES

@@ -3,33 +3,30 @@
 This runs on every move, so each part is cached by its value and only what changed is rendered.
 """
 
-import re
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from html import escape
-from typing import Any
 
-from django.template.loader import get_template
 from django.utils import timezone, translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
 from casino.base.amounts import show_chips
-from casino.rules.cards import Card, Total
 from casino.rules.moves import HAND_MOVES, INSURANCE_MOVES
 from casino.rules.options import Rules
 from casino.rules.payouts import INSURANCE_COSTS, share
 from tables.felt.coaching import with_values
 from tables.felt.from_table import milliseconds
-from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownRemark
+from tables.felt.parts import render_part, render_with_blanks
+from tables.felt.places import render_dealer, render_places
+from tables.felt.review import render_review
+from tables.felt.scene import Controls, Felt, Purse, Scene
 from tables.models.tables import LastResult
 from tables.play import deadlines
 from tables.play.notices import Notice
 from tables.play.state import Phase
-from tables.play.talk import PHRASES
 
-_INDENT = re.compile(r"\n\s*")
 _ROUND_PLACE, _SLUG_PLACE = "\0", "SLUG-PLACE"
 # Escaped text cannot contain these, so a player's name is never mistaken for one.
 TOKEN_PLACE, _REVIEW_PLACE = "<!--csrf-->", "<!--review-->"
@@ -119,10 +116,6 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
     deciding = [place.name for place in spread.places if place.deciding]
     thinking = tuple(deciding) if felt.phase is Phase.HANDS else ()
     seated = any(place.taken for place in spread.places)
-    places = "".join(
-        _place(place, _has_room(place, spread.places), past, hooks, language)
-        for place in spread.places
-    )
     return format_html(
         '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol>{}</div>',
         felt.phase,
@@ -140,8 +133,8 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
             felt.crowd,
             language,
         ),
-        _dealer(spread.dealer, spread.hole, spread.dealer_total, live, language),
-        mark_safe(places),
+        render_dealer(spread, live, language),
+        render_places(spread, past, hooks, language),
         _results(felt.results, language) if hooks and felt.results else "",
     )
 
@@ -153,7 +146,7 @@ def render_controls(controls: Controls) -> SafeString:
     anywhere = controls._replace(slug=_SLUG_PLACE, seat=seat, round_id=_ROUND_PLACE, remarks=())
     html = _controls(anywhere, language).replace(_SLUG_PLACE, controls.slug)
     here = html.replace(f'data-seat="{seat}"', f'data-seat="{controls.seat}"', 1)
-    review = _review(controls.remarks, language) if controls.remarks else ""
+    review = render_review(controls.remarks, language) if controls.remarks else ""
     return mark_safe(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
 
 
@@ -161,7 +154,7 @@ def render_purse(purse: Purse | None, language: str = "") -> SafeString:
     """Filled in, not rendered: a crowd's payout changes every purse at once."""
     language = language or get_language()
     if purse is None:
-        return _purse(False, False, language)
+        return mark_safe(_purse(False, False, language))
     began = purse.visit_started_at.isoformat() if purse.visit_started_at else ""
     return mark_safe(
         _purse(True, purse.visit_started_at is not None, language).format(
@@ -180,10 +173,6 @@ def render_notices(purse: Purse | None) -> SafeString:
     return _notices(purse.notices if purse else (), get_language())
 
 
-def render_part(part: str, **context: Any) -> SafeString:
-    return mark_safe(_INDENT.sub("", get_template(f"tables/frame/{part}.html").render(context)))
-
-
 def _hooks(felt: Felt) -> SafeString:
     return format_html(
         ' data-round="{}" data-commitment="{}" data-version="{}" data-number="{}"'
@@ -195,17 +184,6 @@ def _hooks(felt: Felt) -> SafeString:
         felt.rules.decks,
         felt.deadline,
         felt.seconds,
-    )
-
-
-def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
-    """Whether split hands can lie side by side, over neighbouring places with no cards."""
-    if len(place.hands) < 2 or (len(places) > 1 and place in (places[0], places[-1])):
-        return False
-    return all(
-        len(other.hands) < abs(other.number - place.number)
-        for other in places
-        if abs(other.number - place.number) in (1, 2)
     )
 
 
@@ -248,29 +226,6 @@ def _result(result: LastResult, language: str) -> SafeString:
     return render_part("result", result=result)
 
 
-@lru_cache(maxsize=1024)
-def _dealer(
-    cards: tuple[Card, ...], hole: bool, total: Total | None, live: bool, language: str
-) -> SafeString:
-    return render_part("dealer", cards=cards, hole=hole, total=total, live=live)
-
-
-@lru_cache(maxsize=2048)
-def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> SafeString:
-    in_play = place.hands and not past
-    return render_part(
-        "place",
-        place=place,
-        wide=wide,
-        split=len(place.hands) > 1,
-        staked=sum(hand.stake for hand in place.hands) if in_play else place.stake,
-        doubled=any(hand.active and hand.doubled for hand in place.hands),
-        said=PHRASES.get(place.said),
-        hooks=hooks,
-        live=hooks and not past and not place.shared,
-    )
-
-
 @lru_cache(maxsize=2048)
 def _controls(controls: Controls, language: str) -> SafeString:
     return render_part(
@@ -285,20 +240,11 @@ def _controls(controls: Controls, language: str) -> SafeString:
     )
 
 
-@lru_cache(maxsize=512)
-def _review(remarks: tuple[ShownRemark, ...], language: str) -> SafeString:
-    ranked = sorted(remarks, key=lambda each: -each.cost)
-    mistakes = [each for each in remarks if each.cost]
-    return render_part(
-        "review", remarks=ranked, mistakes=len(mistakes), cost=sum(m.cost for m in mistakes)
-    )
-
-
 @lru_cache(maxsize=1024)
-def _purse(known: bool, visiting: bool, language: str) -> SafeString:
-    blanks = {name: f"{{{name}}}" for name in ("name", "balance", "chips", "began", "time", "net")}
+def _purse(known: bool, visiting: bool, language: str) -> str:
+    blanks = "name", "balance", "chips", "began", "time", "net"
     with in_language(language):
-        return render_part("purse", known=known, visiting=visiting, **blanks)
+        return render_with_blanks("purse", *blanks, known=known, visiting=visiting)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,5 @@
 """The small pieces of the table's templates."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -13,12 +12,11 @@ from django.utils.translation import get_language, gettext, gettext_lazy, pgette
 from casino.base.amounts import percent, show_chips
 from casino.coach.verdicts import Remark
 from casino.rules import words
-from casino.rules.cards import Card, Total
+from casino.rules.cards import Total
 from casino.rules.game import CHIP
 from casino.rules.moves import Move
 from casino.rules.payouts import BONUS_PAYS, INSURANCE_PAYS, PAYS, Bonus, Outcome
 from casino.rules.side_bets import MATCH_PAYS, match_edge
-from casino.rules.templatetags.cards import card
 from tables.felt.scene import Controls, Hint, ShownHand
 
 register = template.Library()
@@ -55,11 +53,6 @@ _REMARKS = {
 _SHORT_BONUSES = {
     Bonus.SEVEN_CARDS: gettext_lazy("7+ card 21"),
 }
-
-
-@register.filter
-def fan(cards: Iterable[Card], hook: bool) -> SafeString:
-    return mark_safe("".join(card(face, hook) for face in cards))
 
 
 @register.filter

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, gettext
 
 from casino.rules.cards import Card, read_card
@@ -18,6 +18,12 @@ register = template.Library()
 def card(face: Card, hook: bool = False) -> SafeString:
     """`hook` marks a card of the round in play, which scripts find by `data-card`."""
     return _card(face, hook, get_language())
+
+
+@register.filter
+def fan(faces: Iterable[Card], hook: bool) -> SafeString:
+    language = get_language()
+    return mark_safe("".join(_card(face, hook, language) for face in faces))
 
 
 @lru_cache(maxsize=512)
