@@ -3,7 +3,7 @@
 The ORM compiles a query afresh each time, which was over half of what a move cost.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache, cached_property, partial
 from typing import Any
@@ -23,11 +23,18 @@ class Select:
     """Every column of each of the `models`, from `source`: SQL from FROM onwards.
 
     Name each column with its table there, or a new column of the same name would be ambiguous.
+    Where `only` names a model's fields, its others are deferred, as by the ORM's `only`.
     """
 
-    def __init__(self, models: Sequence[type[Model]], source: str) -> None:
+    def __init__(
+        self,
+        models: Sequence[type[Model]],
+        source: str,
+        only: Mapping[type[Model], Collection[str]] | None = None,
+    ) -> None:
         self._models = models
         self._source = source
+        self._only = only or {}
 
     def __call__(self, *parameters: object) -> list[list[Any]]:
         """For each row, an instance of each model, or None where an outer join found none."""
@@ -40,7 +47,9 @@ class Select:
     def _parts(self) -> list["_Part"]:
         parts: list[_Part] = []
         for model in self._models:
-            parts.append(_Part(model, parts[-1].columns.stop if parts else 0))
+            parts.append(
+                _Part(model, parts[-1].columns.stop if parts else 0, self._only.get(model))
+            )
         return parts
 
     @cached_property
@@ -52,8 +61,10 @@ class Select:
 class _Part:
     """One model's columns in a row."""
 
-    def __init__(self, model: type[Model], start: int) -> None:
-        fields, database = model._meta.concrete_fields, connections[DEFAULT_DB_ALIAS]
+    def __init__(self, model: type[Model], start: int, only: Collection[str] | None) -> None:
+        fields, database = list(model._meta.concrete_fields), connections[DEFAULT_DB_ALIAS]
+        if only:
+            fields = [field for field in fields if field.primary_key or field.name in only]
         self.model = model
         self.columns = slice(start, start + len(fields))
         self.names = [field.attname for field in fields]

@@ -37,6 +37,7 @@ _TIMED = rows.Select(
     [Table],
     "FROM tables_table WHERE tables_table.deadline IS NOT NULL "
     "ORDER BY tables_table.deadline LIMIT %s",
+    only={Table: {"slug", "deadline"}},
 )
 _TICK_SECONDS = 1
 _LOCK_NOT_AVAILABLE = "55P03"

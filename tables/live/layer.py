@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from channels.exceptions import ChannelFull
 from channels.layers import InMemoryChannelLayer, get_channel_layer
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,12 @@ _SILENCE_SECONDS = 6
 class InMemoryLayer(InMemoryChannelLayer):
     def _clean_expired(self) -> None:
         """Channels' own walks every group for each message. The hub leaves its groups itself."""
+
+    async def group_send(self, group: str, message: Message) -> None:
+        """Channels' own starts a task for each channel, though none of them has to wait."""
+        for channel in list(self.groups.get(group, ())):
+            with suppress(ChannelFull):
+                await self.send(channel, message)
 
 
 class LayerClient:

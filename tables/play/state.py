@@ -44,6 +44,12 @@ _SEATS = rows.Select(
     "FROM tables_seat JOIN players_player ON players_player.id = tables_seat.player_id "
     "JOIN ledger_wallet ON ledger_wallet.id = tables_seat.wallet_id "
     "WHERE tables_seat.table_id = %s ORDER BY tables_seat.number",
+    only={
+        Player: {
+            *("username", "wallet", "is_bot", "is_program", "suspended", "notices", "browser"),
+            *("visit_started_at", "visit_seen_at", "visit_net", "week", "week_rounds", "week_net"),
+        }
+    },
 )
 _ROUND = rows.Select(
     [Round], "FROM tables_round WHERE tables_round.table_id = %s AND tables_round.number = %s"

@@ -122,3 +122,9 @@ def test_the_prompt_and_the_way_back_suit_the_seat(state, prompt, buttons):
     controls = soup(render_controls(Controls("madrid", 1, min_stake=500, affordable=900, **state)))
     assert prompt in controls.select_one("#prompt").text
     assert [each.text for each in controls.select("#back, #sit-out, #leave")] == buttons
+
+
+@pytest.mark.parametrize("name", ["{bet}", "{0.__class__}", "}{"])
+def test_braces_in_a_name_are_no_blanks(name):
+    spread = SPREAD._replace(places=(PLACE._replace(name=name),))
+    assert soup(render_felt(FELT._replace(spread=spread))).select_one("#p1 bdi").text == name
