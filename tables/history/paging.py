@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 PAGE = 25
 _BATCH = 100
-_REST_SECONDS = 0.02  # About three times what a batch takes.
+_REST_TO_WORK, _LONGEST_REST_SECONDS = 3, 0.2
 
 
 class Page(NamedTuple):
@@ -45,9 +45,11 @@ def batches(rows: QuerySet[Any], key: str = "id") -> Iterator[list[Any]]:
     """All of the rows, with no cursor left open while a slow reader catches up.
 
     It rests between batches. A thread that never does makes a move wait for the GIL at each query.
+    A batch takes longer in a busy room, and so does the rest.
     """
-    rows = rows.order_by("-pk")
+    rows, began = rows.order_by("-pk"), time.monotonic()
     yield (batch := list(rows[:_BATCH]))
     while len(batch) == _BATCH:
-        time.sleep(_REST_SECONDS)
+        time.sleep(min((time.monotonic() - began) * _REST_TO_WORK, _LONGEST_REST_SECONDS))
+        began = time.monotonic()
         yield (batch := list(rows.filter(pk__lt=getattr(batch[-1], key))[:_BATCH]))
