@@ -5,31 +5,39 @@ handshakes in a row would hold up every table.
 """
 
 import asyncio
-from collections import deque
+import math
+import time
 from collections.abc import Callable
+from itertools import islice
 
 from tables.live.backlog import backlog
 
 _AT_ONCE = 4
-_PAUSE_SECONDS, _PAUSE_DURING_PLAY_SECONDS = 0.001, 0.01
+_PAUSE_SECONDS = 0.002
+_LONGEST_WAIT_SECONDS = 0.025  # While moves never stop coming, one job still runs this often.
 
 
 class Pacer:
     def __init__(self) -> None:
-        self._waiting: deque[Callable[[], None]] = deque()
+        self._waiting: dict[Callable[[], None], None] = {}
         self._timer: asyncio.TimerHandle | None = None
+        self._ran_at = -math.inf
 
     def run(self, job: Callable[[], None]) -> None:
         """At once, unless another has only just run."""
-        self._waiting.append(job)
+        self._waiting[job] = None
         if self._timer is None:
             self._run_some()
+
+    def withdraw(self, job: Callable[[], None]) -> None:
+        self._waiting.pop(job, None)
 
     def _run_some(self) -> None:
         self._timer = None
         if self._waiting:
-            playing = bool(backlog.here)
-            pause = _PAUSE_DURING_PLAY_SECONDS if playing else _PAUSE_SECONDS
-            self._timer = asyncio.get_running_loop().call_later(pause, self._run_some)
-            for _ in range(min(1 if playing else _AT_ONCE, len(self._waiting))):
-                self._waiting.popleft()()
+            self._timer = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._run_some)
+            overdue = time.monotonic() - self._ran_at > _LONGEST_WAIT_SECONDS
+            for job in list(islice(self._waiting, int(overdue) if backlog.here else _AT_ONCE)):
+                self._ran_at = time.monotonic()
+                self.withdraw(job)
+                job()

@@ -45,6 +45,10 @@ class Protocol(HttpToolsProtocol):
         self._upgrading = True
         _handshakes.run(self._upgrade)
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        _handshakes.withdraw(self._upgrade)
+        super().connection_lost(exc)
+
     def _upgrade(self) -> None:
         if not self.transport.is_closing():
             super().handle_websocket_upgrade()

@@ -21,6 +21,7 @@ from tables.lobby.listing import Listing, listing
 
 PULSE_SECONDS = 5.0
 COUNTED_A_SECOND = 300  # Members of one crowd.
+_SENT_IN_A_ROW = 100  # Then other tables get a turn of the event loop.
 lookups = Threads("lookup", 2)
 
 
@@ -93,8 +94,10 @@ class _Viewers:
 
     async def _send_due_frames(self) -> None:
         """In one task, which is cheaper than waking each socket's own."""
-        for viewer in list(self.viewers):
+        for count, viewer in enumerate(list(self.viewers), 1):
             await viewer.send_due_frame(self)
+            if count % _SENT_IN_A_ROW == 0:
+                await asyncio.sleep(0)
 
 
 class TableFeed(_Viewers):
@@ -131,13 +134,14 @@ class TableFeed(_Viewers):
         if scene.felt.version < before.felt.version:
             return
         self._frames = Frames(scene) if scene != before else self._frames
+        for_all = scene.felt.version > before.felt.version or before.calculating > scene.calculating
         for player_id, purse in scene.purses.items():
             theirs = scene.controls.get(player_id) != before.controls.get(player_id)
             for viewer in self.sockets_of(player_id):
-                if theirs or viewer.purse != purse:
-                    viewer.purse = purse
+                if not for_all and (theirs or viewer.purse != purse):
                     viewer.want_frame()
-        if scene.felt.version > before.felt.version or before.calculating > scene.calculating:
+                viewer.purse = purse
+        if for_all:
             self._tell_everyone()
 
     def frame_for(self, viewer: Viewer) -> str:

@@ -42,7 +42,9 @@ async def viewer_of(scope: Any, anonymous: bool = False) -> Viewer:
     needs_a_name = not (anonymous or viewer.felt_only)
     if needs_a_name and settings.CSRF_COOKIE_NAME in request.COOKIES:
         CsrfViewMiddleware(lambda _: None).process_request(request)  # type: ignore[arg-type]
-        viewer.token = token_input(get_token(request))
+        # The mask is against guessing from compressed sizes, and sockets are not compressed.
+        is_socket = scope["type"] == "websocket"
+        viewer.token = token_input(request.META["CSRF_COOKIE"] if is_socket else get_token(request))
     player = None
     if (needs_a_name or room.is_hidden) and settings.SESSION_COOKIE_NAME in request.COOKIES:
         player = await lookups.run(_identify, request, viewer if needs_a_name else None)

@@ -41,3 +41,22 @@ def test_a_job_that_fails_does_not_hold_up_the_rest():
         return await done.wait()
 
     assert asyncio.run(asyncio.wait_for(main(), PATIENCE))
+
+
+def test_a_crowd_waits_for_a_move_and_those_who_give_up_take_no_turn(monkeypatch):
+    monkeypatch.setattr("casino.server.pacing._LONGEST_WAIT_SECONDS", 3600)
+    monkeypatch.setattr(backlog, "here", {"madrid": 1})
+
+    async def main():
+        pacer, done, last = Pacer(), [], asyncio.Event()
+        first, gone, patient = (partial(done.append, name) for name in ("first", "gone", "patient"))
+        for job in (first, gone, patient, last.set):
+            pacer.run(job)
+        await asyncio.sleep(0.05)
+        assert done == ["first"]
+        pacer.withdraw(gone)
+        backlog.here.clear()
+        await last.wait()
+        return done
+
+    assert asyncio.run(asyncio.wait_for(main(), PATIENCE)) == ["first", "patient"]

@@ -238,6 +238,25 @@ async def test_one_task_sends_a_frame_once_to_all_who_keep_up(visitor):
 
 
 @on_a_loop
+async def test_other_work_gets_a_turn_while_a_crowd_is_sent_its_frame(visitor, monkeypatch):
+    monkeypatch.setattr(feeds, "_SENT_IN_A_ROW", 2)
+    async with served(4) as sockets:
+        feed, sent_by_then = hub.get_hub().feeds["madrid"], []
+        frame_for = feed.frame_for
+
+        def count():
+            sent_by_then.append(sum(len(socket.versions) == 2 for socket in sockets))
+
+        def with_other_work(viewer):
+            asyncio.get_running_loop().call_soon(count)
+            return frame_for(viewer)
+
+        monkeypatch.setattr(feed, "frame_for", with_other_work)
+        await change_seen_by(visitor, *sockets)
+        assert sent_by_then[0] == 2
+
+
+@on_a_loop
 async def test_a_full_socket_holds_no_one_up_and_skips_ahead(visitor):
     async with served(4) as (full, *others):
         full.protocol.pause_writing()

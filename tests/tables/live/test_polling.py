@@ -58,3 +58,13 @@ def test_a_watcher_hears_of_a_change_by_staff(shared, slug, person):
         f"tell_player({viewer}, 'renamed')"
     )
     assert "Renamed" in watching.until(lambda page: page.hook("notice") == "renamed").html
+
+
+def test_the_token_of_a_socket_or_a_poll_is_taken_and_a_poll_s_is_masked(shared, slug, person):
+    ann = person(shared, slug).do("sit")
+    pages = ann.socket().frame(), poll(ann)[1], poll(ann)[1]
+    tokens = [page.field("csrfmiddlewaretoken") for page in pages]
+
+    assert len(set(tokens)) == 3, "a proxy may compress a poll's answer"
+    answers = [ann.post("sit", csrfmiddlewaretoken=token) for token in (*tokens, "x" * 32)]
+    assert [answer.status for answer in answers] == [200, 200, 200, 403]
