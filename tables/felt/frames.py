@@ -6,6 +6,7 @@ This runs on every move, so each part is cached by its value and only what chang
 from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from html import escape
+from time import monotonic
 
 from django.utils import timezone, translation
 from django.utils.html import format_html
@@ -27,6 +28,7 @@ from tables.play import deadlines
 from tables.play.notices import Notice
 from tables.play.state import Phase
 
+_SAME_MOMENT_SECONDS = 0.05
 _ROUND_PLACE, _SLUG_PLACE = "\0", "SLUG-PLACE"
 # Escaped text cannot contain these, so a player's name is never mistaken for one.
 TOKEN_PLACE, _REVIEW_PLACE = "<!--csrf-->", "<!--review-->"
@@ -39,6 +41,7 @@ class Frames:
         self.scene = scene
         self._felts: dict[tuple[str, bool, bool], str] = {}
         self._rest: dict[tuple[str, int | None, Purse | None], tuple[str, ...]] = {}
+        self._for_visitors: dict[tuple[str, bool], tuple[float, list[str]]] = {}
 
     def frame(
         self,
@@ -52,6 +55,18 @@ class Frames:
 
         Only a watcher gets the `values` that they ask for: a player's hints mark their moves.
         """
+        if player_id or purse:
+            return self._own(language, player_id, purse, token, values)
+        # Visitors' frames differ only by the token, and by the time, which a crowd can share.
+        made = self._for_visitors.get((language, values))
+        if made is None or monotonic() - made[0] > _SAME_MOMENT_SECONDS:
+            pieces = self._own(language, None, None, TOKEN_PLACE, values).split(TOKEN_PLACE)
+            made = self._for_visitors[language, values] = monotonic(), pieces
+        return token.join(made[1])
+
+    def _own(
+        self, language: str, player_id: int | None, purse: Purse | None, token: str, values: bool
+    ) -> str:
         seated = player_id if player_id in self.scene.controls else None
         rest = self._rest.get((language, seated, purse))
         if rest is None:

@@ -6,8 +6,8 @@ from casino.rules.cards import total_of
 from casino.rules.moves import HAND_MOVES, Move
 from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS, Outcome
-from tables.felt.frames import render_controls, render_felt, render_purse
-from tables.felt.scene import Controls, Felt, Place, Purse, ShownHand, Spread
+from tables.felt.frames import Frames, render_controls, render_felt, render_purse, token_input
+from tables.felt.scene import Controls, Felt, Place, Purse, Scene, ShownHand, Spread
 from tables.play.state import Phase
 from tables.templatetags.felt import DENOMINATIONS, pay_table, stack, tray
 
@@ -128,3 +128,17 @@ def test_the_prompt_and_the_way_back_suit_the_seat(state, prompt, buttons):
 def test_braces_in_a_name_are_no_blanks(name):
     spread = SPREAD._replace(places=(PLACE._replace(name=name),))
     assert soup(render_felt(FELT._replace(spread=spread))).select_one("#p1 bdi").text == name
+
+
+def test_visitors_share_a_frame_but_no_token_and_a_late_one_gets_the_time_afresh(monkeypatch):
+    frames, seconds = Frames(Scene(FELT, Controls("madrid"), {}, {}, False)), [0]
+    monkeypatch.setattr("tables.felt.frames.monotonic", lambda: seconds[0])
+    monkeypatch.setattr("tables.felt.frames.now_ms", lambda: round(seconds[0] * 1000))
+
+    def seen_at(moment, token):
+        seconds[0] = moment
+        frame = soup(frames.frame("en", None, None, token_input(token)))
+        return frame.div["data-now"], frame.select_one("[name=csrfmiddlewaretoken]")["value"]
+
+    seen = [seen_at(1, "ann"), seen_at(1.01, "bob"), seen_at(2, "cay")]
+    assert seen == [("1000", "ann"), ("1000", "bob"), ("2000", "cay")]
