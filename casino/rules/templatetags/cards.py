@@ -20,7 +20,6 @@ def card(face: Card, hook: bool = False) -> SafeString:
     return _card(face, hook, get_language())
 
 
-@register.filter
 def fan(faces: Iterable[Card], hook: bool) -> SafeString:
     language = get_language()
     return mark_safe("".join(_card(face, hook, language) for face in faces))
