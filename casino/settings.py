@@ -95,7 +95,7 @@ MIDDLEWARE = [
     "casino.base.cookies.RoomCookies",
     "casino.server.security.ExplainRedirects",
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "casino.server.security.ContentPolicy",
     "casino.server.guard.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

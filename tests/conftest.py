@@ -52,7 +52,8 @@ def _alone(monkeypatch):
     monkeypatch.setattr("casino.coach.store._start", lambda *args, **kwargs: None)
     monkeypatch.setattr("casino.coach.visitors._start", lambda: None)
     monkeypatch.setattr("casino.coach.visitors._waiting", {})
-    monkeypatch.setattr("casino.players.community.KEPT_SECONDS", None)  # Queries are counted.
+    monkeypatch.setattr("casino.players.community.KEPT_SECONDS", 3600)  # Queries are counted.
+    monkeypatch.setattr("casino.players.community._kept", None)
     yield
     translation.deactivate()
     cache.clear()

@@ -10,6 +10,11 @@ from casino.ledger.models import Transfer, Wallet
 from casino.rules.game import CHIP
 
 STARTING_CHIPS = 1000 * CHIP
+# One statement checks, changes and reads the balance, so no other table can come between.
+_ADD = (
+    "UPDATE ledger_wallet SET balance = balance + %s "
+    "WHERE id = %s AND balance + %s >= 0 RETURNING balance"
+)
 
 
 class NotEnoughChips(Exception):
@@ -38,14 +43,8 @@ def transfer(
 
     A key that was used before raises IntegrityError, which undoes the whole transaction.
     """
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        # One statement checks, changes and reads the balance, so no other table can come between.
-        cursor.execute(
-            "UPDATE ledger_wallet SET balance = balance + %s "
-            "WHERE id = %s AND balance + %s >= 0 RETURNING balance",
-            [amount, wallet_id, amount],
-        )
-        for (balance,) in cursor.fetchall():
+    with transaction.atomic(savepoint=False):
+        for (balance,) in rows.run(_ADD, [amount, wallet_id, amount]):
             entry = Transfer(key=key, kind=kind, amount=amount, balance=balance, cause=cause)
             entry.wallet_id = wallet_id
             rows.insert(entry)

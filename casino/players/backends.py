@@ -1,7 +1,9 @@
 """Django's session and user lookups, in fixed SQL because every move makes both."""
 
+from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
@@ -27,6 +29,9 @@ class PlayerBackend(ModelBackend):
 class SessionStore(db.SessionStore):
     found: str | None = None  # The key that it was read by, which signing in or out replaces.
 
+    def decode(self, session_data: bytes | str) -> dict[str, Any]:
+        return dict(_decoded(session_data, str(settings.SECRET_KEY)))
+
     def _get_session_from_db(self) -> Session | None:
         for row in _SESSION(self.session_key):
             session: Session = row[0]
@@ -35,3 +40,9 @@ class SessionStore(db.SessionStore):
                 return session
         self._session_key = None
         return None
+
+
+@lru_cache(maxsize=4096)
+def _decoded(session_data: bytes | str, secret: str) -> dict[str, Any]:
+    """Each move would check the same signature again. Shared, so keep a session's values flat."""
+    return db.SessionStore().decode(session_data)

@@ -1,14 +1,15 @@
 """The room's own name and words, and whom it lets play and watch."""
 
+import time
 from collections.abc import Mapping
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import get_language, gettext
 
-from casino.players.models import Community, Invitation, Player
+from casino.base import rows
+from casino.players.models import Community, Player
 from casino.players.names import holds_one_of
 
 USUAL_NAME = "Spanish Blackjack"
@@ -16,6 +17,8 @@ COOKIE = "invitation"
 # Every request needs them, so other workers learn of a change this much later.
 KEPT_SECONDS = 1
 _TEXTS = ("name", "contact", "announcement")
+_COMMUNITY = rows.Select([Community], "FROM players_community ORDER BY players_community.id")
+_HOLDING = 'SELECT i."key", i.id FROM players_invitation i WHERE i.withdrawn_at IS NULL'
 
 
 class Settings(NamedTuple):
@@ -67,21 +70,31 @@ class Settings(NamedTuple):
         return next(filter(None, (self.texts.get(f"{name}_{each}") for each in languages)), "")
 
 
+_kept: tuple[float, Settings] | None = None  # And when they were read.
+
+
 def current() -> Settings:
+    global _kept
     if (found := known()) is None:
-        cache.set("community", found := _read(), KEPT_SECONDS)
+        _kept = time.monotonic(), (found := _read())
     return found
 
 
 def known() -> Settings | None:
     """Without the database, so the event loop may ask."""
-    return cast(Settings | None, cache.get("community"))
+    kept = _kept
+    return kept[1] if kept and time.monotonic() - kept[0] < KEPT_SECONDS else None
+
+
+def forget() -> None:
+    global _kept
+    _kept = None
 
 
 def _read() -> Settings:
-    row = Community.objects.first() or Community()
+    row = next((row for (row,) in _COMMUNITY()), None) or Community()
     texts = {key: text for key, text in vars(row).items() if key.startswith(_TEXTS)}
-    holding = dict(Invitation.objects.filter(withdrawn_at=None).values_list("key", "pk"))
+    holding = dict(rows.run(_HOLDING, []))
     return Settings(
         texts, row.invited_only, row.others_watch, row.programs, row.barred_words, holding
     )

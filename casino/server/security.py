@@ -1,8 +1,10 @@
-"""Django's own checks of a request, allowing for proxies and for other sites on the host."""
+"""The stack's own safeguards, allowing for proxies and for other sites on the host."""
 
 from collections.abc import Callable
 from copy import copy
 
+from csp.constants import HEADER
+from csp.utils import build_policy
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware, RejectRequest
@@ -28,6 +30,18 @@ class Csrf(CsrfViewMiddleware):
             scripted = copy(request)
             scripted.COOKIES = {settings.CSRF_COOKIE_NAME: shared}
             super()._check_token(scripted)  # type: ignore[misc]
+
+
+class ContentPolicy:
+    """Every page has the same one, which django-csp's middleware would build for each."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response, self._policy = get_response, build_policy()
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self._get_response(request)
+        response[HEADER] = self._policy
+        return response
 
 
 class ExplainRedirects:

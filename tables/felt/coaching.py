@@ -15,7 +15,7 @@ from casino.rules.payouts import PAYS, Outcome, share
 from casino.rules.record import Json, states
 from tables.felt.scene import Choice, Felt, Hint, ShownChoice, ShownRemark
 from tables.models import Round
-from tables.play.state import rules_of
+from tables.play.state import TABLES_IN_PLAY, rules_of
 
 
 class Review(NamedTuple):
@@ -81,7 +81,7 @@ def with_values(felt: Felt, choices: Sequence[Choice]) -> Felt:
     return felt._replace(spread=felt.spread._replace(places=tuple(places.values())))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=TABLES_IN_PLAY)
 def _review(finished: Round) -> Review:
     """The coach must be ready. Cached, because each bet on the next round shows it again."""
     games = list(states(finished.record()))

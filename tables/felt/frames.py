@@ -10,7 +10,7 @@ from time import monotonic
 
 from django.utils import timezone, translation
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
 
 from casino.base.amounts import show_chips
@@ -100,7 +100,7 @@ def token_input(token: str) -> str:
 
 
 def with_token(html: str, token: str) -> SafeString:
-    return mark_safe(html.replace(TOKEN_PLACE, token_input(token)))
+    return SafeString(html.replace(TOKEN_PLACE, token_input(token)))
 
 
 def in_language(language: str) -> AbstractContextManager[None]:
@@ -116,7 +116,7 @@ def _whole_felt(felt: Felt, hooks: bool, language: str) -> str:
         return render_felt(felt, hooks)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _beside_the_felt(controls: Controls, purse: Purse | None, language: str) -> tuple[str, ...]:
     """Split where the token goes. Most moves leave it as it was for everyone but the mover."""
     with in_language(language):
@@ -131,26 +131,23 @@ def render_felt(felt: Felt, hooks: bool = True) -> SafeString:
     deciding = [place.name for place in spread.places if place.deciding]
     thinking = tuple(deciding) if felt.phase is Phase.HANDS else ()
     seated = any(place.taken for place in spread.places)
-    return format_html(
-        '<div id="felt" data-phase="{}" data-spread="{}"{}{}>{}{}{}<ol id="places">{}</ol>{}</div>',
+    call = _call(
         felt.phase,
-        spread.number,
-        mark_safe(' class="past"' if past else ""),
-        _hooks(felt) if hooks else "",
-        _lettering(felt.rules, felt.min_stake, felt.max_stake, language),
-        _call(
-            felt.phase,
-            felt.status,
-            felt.notice,
-            thinking,
-            seated,
-            live and felt.skippable,
-            felt.crowd,
-            language,
-        ),
-        render_dealer(spread, live, language),
-        render_places(spread, past, hooks, language),
-        _results(felt.results, language) if hooks and felt.results else "",
+        felt.status,
+        felt.notice,
+        thinking,
+        seated,
+        live and felt.skippable,
+        felt.crowd,
+        language,
+    )
+    marks = (' class="past"' if past else "") + (_hooks(felt) if hooks else "")
+    return SafeString(
+        f'<div id="felt" data-phase="{felt.phase}" data-spread="{spread.number}"{marks}>'
+        f"{_lettering(felt.rules, felt.min_stake, felt.max_stake, language)}{call}"
+        f"{render_dealer(spread, live, language)}"
+        f'<ol id="places">{render_places(spread, past, hooks, language)}</ol>'
+        f"{_results(felt.results, language) if hooks and felt.results else ''}</div>"
     )
 
 
@@ -162,16 +159,16 @@ def render_controls(controls: Controls) -> SafeString:
     html = _controls(anywhere, language).replace(_SLUG_PLACE, controls.slug)
     here = html.replace(f'data-seat="{seat}"', f'data-seat="{controls.seat}"', 1)
     review = render_review(controls.remarks, language) if controls.remarks else ""
-    return mark_safe(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
+    return SafeString(here.replace(_ROUND_PLACE, controls.round_id).replace(_REVIEW_PLACE, review))
 
 
 def render_purse(purse: Purse | None, language: str = "") -> SafeString:
     """Filled in, not rendered: a crowd's payout changes every purse at once."""
     language = language or get_language()
     if purse is None:
-        return mark_safe(_purse(False, False, language))
+        return SafeString(_purse(False, False, language))
     began = purse.visit_started_at.isoformat() if purse.visit_started_at else ""
-    return mark_safe(
+    return SafeString(
         _purse(True, purse.visit_started_at is not None, language).format(
             name=escape(purse.name),
             balance=purse.balance,
@@ -188,17 +185,13 @@ def render_notices(purse: Purse | None) -> SafeString:
     return _notices(purse.notices if purse else (), get_language())
 
 
-def _hooks(felt: Felt) -> SafeString:
-    return format_html(
-        ' data-round="{}" data-commitment="{}" data-version="{}" data-number="{}"'
-        ' data-decks="{}" data-deadline="{}" data-seconds="{}"',
-        felt.round_id,
-        felt.commitment,
-        felt.version,
-        felt.number,
-        felt.rules.decks,
-        felt.deadline,
-        felt.seconds,
+def _hooks(felt: Felt) -> str:
+    """Numbers and digests, so there is nothing to escape."""
+    return (
+        f' data-round="{felt.round_id}" data-commitment="{felt.commitment}"'
+        f' data-version="{felt.version}" data-number="{felt.number}"'
+        f' data-decks="{felt.rules.decks}" data-deadline="{felt.deadline}"'
+        f' data-seconds="{felt.seconds}"'
     )
 
 
@@ -232,7 +225,7 @@ def _call(
 
 @lru_cache(maxsize=1024)
 def _results(results: tuple[LastResult, ...], language: str) -> SafeString:
-    links = mark_safe("".join(_result(each, language) for each in results))
+    links = SafeString("".join(_result(each, language) for each in results))
     return format_html('<nav id="results" aria-label="{}">{}</nav>', gettext("Last results"), links)
 
 

@@ -1,9 +1,9 @@
 """The dealer's place and the players' as HTML. Each piece is cached by what it shows."""
 
 from functools import lru_cache
+from html import escape
 
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from casino.rules.cards import Total
 from casino.rules.templatetags.cards import fan
@@ -15,13 +15,13 @@ from tables.play.talk import PHRASES
 def render_places(spread: Spread, past: bool, hooks: bool, language: str) -> SafeString:
     places = spread.places
     drawn = (_place(each, _has_room(each, places), past, hooks, language) for each in places)
-    return mark_safe("".join(drawn))
+    return SafeString("".join(drawn))
 
 
 def render_dealer(spread: Spread, live: bool, language: str) -> SafeString:
     cards = spread.dealer
     html = _dealer(len(cards), spread.hole, spread.dealer_total, language)
-    return mark_safe(html.format(cards=fan(cards, live)))
+    return SafeString(html.format(cards=fan(cards, live, language)))
 
 
 def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
@@ -35,7 +35,7 @@ def _has_room(place: Place, places: tuple[Place, ...]) -> bool:
     )
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _place(place: Place, wide: bool, past: bool, hooks: bool, language: str) -> str:
     hands, live = place.hands, hooks and not past and not place.shared
     split, advised = len(hands) > 1, place.choices or place.values
@@ -74,7 +74,7 @@ def _outline(place: Place, split: bool, wide: bool, timed: bool, hooks: bool, la
 
 def _hand(hand: ShownHand, split: bool, live: bool, language: str) -> str:
     outline = hand._replace(cards=(), stake=0, net=None)
-    return _hand_outline(outline, split, language).format(cards=fan(hand.cards, live))
+    return _hand_outline(outline, split, language).format(cards=fan(hand.cards, live, language))
 
 
 @lru_cache(maxsize=1024)

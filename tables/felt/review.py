@@ -14,15 +14,15 @@ from tables.felt.scene import ShownRemark
 def render_review(remarks: tuple[ShownRemark, ...], language: str) -> str:
     lines = (
         _remark(each.kind, each.played, each.best, each.rescue, each.cost > 0, language).format(
-            hand=fan(each.cards, False),
-            upcard=fan([each.upcard], False),
-            cost=show_chips(each.cost),
+            hand=fan(each.cards, False, language),
+            upcard=fan([each.upcard], False, language),
+            cost=show_chips(each.cost, False, language),
         )
         for each in sorted(remarks, key=lambda each: -each.cost)
     )
     costs = [each.cost for each in remarks if each.cost]
     outline = _outline(len(costs), language)
-    return outline.format(remarks="".join(lines), cost=show_chips(sum(costs)))
+    return outline.format(remarks="".join(lines), cost=show_chips(sum(costs), False, language))
 
 
 @lru_cache(maxsize=64)

@@ -84,7 +84,8 @@ def leave_all(player_id: int, cause: str | None = None) -> None:
 
 def apply_access() -> None:
     """After a change to whom the room lets in: those who may no longer play get up."""
-    cache.clear()  # Of the settings, and of the pages that show them.
+    community.forget()
+    cache.clear()  # Of the pages that show the settings.
     allowed = community.current()
     seated = Player.objects.filter(pk__in=Seat.objects.values("player"), is_bot=False)
     for player in seated:

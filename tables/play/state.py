@@ -32,6 +32,8 @@ class Phase(StrEnum):
     VOID = "void"
 
 
+# For the sizes of caches: more than one process can serve.
+TABLES_IN_PLAY = 512
 _TABLE = rows.Select(
     [Table, Room, Round, LiveSeed],
     "FROM tables_table JOIN tables_room ON tables_room.id = tables_table.room_id "
@@ -81,6 +83,12 @@ def _whole_shoe(server_seed: bytes, message: str, decks: int) -> tuple[Card, ...
     """Whole, because threads share it, and a shoe that deals as it is asked changes itself."""
     shoe = ShuffledShoe(server_seed, message, decks)
     return tuple(shoe[place] for place in range(decks * len(DECK)))
+
+
+@lru_cache(maxsize=TABLES_IN_PLAY)
+def _round_before(round_: Round) -> Round | None:
+    """It is finished, and so never changes. Its hands are shown again with each bet."""
+    return next((last for (last,) in _ROUND(round_.table_id, round_.number - 1)), None)
 
 
 class TableState:
@@ -162,7 +170,7 @@ class TableState:
 
     @cached_property
     def last_round(self) -> Round | None:
-        return next((last for (last,) in _ROUND(self.table.pk, self.round.number - 1)), None)
+        return _round_before(self.round)
 
     @property
     def phase(self) -> Phase:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import connection, transaction
 
+from casino.base import rows
 from tables.play import crowd_dealer, deadlines, dealer, rounds, timers
 from tables.play.state import TableState
 
@@ -52,7 +53,5 @@ def read_table(slug: str) -> TableState:
 
 def _lock(slug: str, wallet_id: int) -> None:
     # Not part of the read: after waiting for a lock, PostgreSQL would join it to outdated rows.
-    with connection.cursor() as cursor:
-        cursor.execute(_LOCK_TABLE, [slug])
-        for (table_id,) in cursor.fetchall():
-            cursor.execute(_LOCK_WALLETS, [table_id, wallet_id])
+    for (table_id,) in rows.run(_LOCK_TABLE, [slug]):
+        rows.run(_LOCK_WALLETS, [table_id, wallet_id])

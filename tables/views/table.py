@@ -122,7 +122,7 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _is_scripted(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Request") == "true"
+    return request.META.get("HTTP_HX_REQUEST") == "true"
 
 
 def _partial(

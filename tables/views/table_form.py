@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy
 
 from casino.base.amounts import ChipsField
 from casino.rules.moves import Move
@@ -14,6 +14,8 @@ from tables.play.refusals import Refused
 _BUTTONS = ("intent", "seat", "plan", "say", "hints", "refill", "back", "sit_out", "skip")
 _MOVES = {move.value: move for move in Move}
 _ORDERS = {order.value: order for order in Order}
+_STAKE = ChipsField(error_messages={"required": gettext_lazy("Choose a stake first.")})
+_SIDE_STAKE = ChipsField(required=False)
 
 
 def command_of(posted: Mapping[str, object]) -> commands.Command:
@@ -44,13 +46,12 @@ def _sit(form: dict[str, str], name: str) -> commands.Command:
 
 
 def _bet(form: dict[str, str]) -> commands.Command:
-    field = ChipsField(error_messages={"required": gettext("Choose a stake first.")})
     try:
-        stake = field.clean(form.get("stake"))
+        stake = _STAKE.clean(form.get("stake"))
     except ValidationError as error:
         return commands.Unreadable(Refused("bad_stake", cause=error.messages[0]))
     try:
-        side_stake = ChipsField(required=False).clean(form.get("match")) or 0
+        side_stake = _SIDE_STAKE.clean(form.get("match")) or 0
     except ValidationError as error:
         return commands.Unreadable(Refused("bad_side_bet", cause=error.messages[0]))
     return commands.PlaceBet(form.get("round", ""), stake, form.get("seed", ""), side_stake)

@@ -6,6 +6,7 @@ for the process hands the database straight from each transaction to the next.
 
 import sqlite3
 import threading
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ _writer = threading.RLock()
 
 class _Errors(DatabaseErrorWrapper):
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        if error is None:
+            return
         # Python files bad SQL under OperationalError, where it would pass for an outage.
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
             raise ProgrammingError(*error.args).with_traceback(traceback) from error
@@ -48,6 +51,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def create_cursor(self, name: Any = None) -> Any:
         return self.connection.cursor(factory=_Cursor)
+
+    @property
+    def needs_no_cursor(self) -> bool:
+        """Django's cursor would connect, or else log or wrap the query."""
+        return bool(self.connection) and not (self.queries_logged or self.execute_wrappers)
+
+    def run(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
+        """Django's cursor costs about as much as a short query."""
+        self.validate_no_broken_transaction()
+        with self.wrap_database_errors:
+            return self.connection.execute(sql % (("?",) * len(parameters)), parameters).fetchall()  # type: ignore[no-any-return]
 
     def _start_transaction_under_autocommit(self) -> None:
         if not _writer.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
 
 from casino.rules.cards import Card, read_card
@@ -20,9 +20,8 @@ def card(face: Card, hook: bool = False) -> SafeString:
     return _card(face, hook, get_language())
 
 
-def fan(faces: Iterable[Card], hook: bool) -> SafeString:
-    language = get_language()
-    return mark_safe("".join(_card(face, hook, language) for face in faces))
+def fan(faces: Iterable[Card], hook: bool, language: str) -> str:
+    return "".join([_card(face, hook, language) for face in faces])
 
 
 @lru_cache(maxsize=512)
