@@ -7,7 +7,7 @@ that holds the write lock with them.
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from enum import IntEnum
 from typing import Any
 
@@ -23,7 +23,8 @@ class Priority(IntEnum):
 
 class RequestQueue:
     def __init__(self, name: str, threads: int, at_once: int) -> None:
-        self._executor = ThreadPoolExecutor(threads, name)
+        # The last to finish is used next: its connection has the most in its cache.
+        self._idle: list[Executor] = [ThreadPoolExecutor(1, name) for _ in range(threads)]
         self._threads, self._at_once = threads, at_once
         self._waiting: list[dict[asyncio.Future[Any], Callable[[], Any]]] = [{} for _ in Priority]
         self._running: dict[asyncio.Future[Any], tuple[Priority, float]] = {}
@@ -51,7 +52,8 @@ class RequestQueue:
             while waiting and self._has_room(priority):
                 answer = next(iter(waiting))
                 self._running[answer] = priority, time.monotonic()
-                self._executor.submit(self._run, waiting.pop(answer), answer)
+                thread = self._idle.pop()
+                thread.submit(self._run, thread, waiting.pop(answer), answer)
         if any(self._waiting) and not self._timer:
             self._timer = loop.call_later(SLOW_SECONDS / 4, self._look_again)
 
@@ -59,7 +61,7 @@ class RequestQueue:
         """Newcomers always leave a place for play."""
         recently = time.monotonic() - SLOW_SECONDS
         quick = sum(started > recently for _, started in self._running.values())
-        if len(self._running) >= self._threads or quick >= self._at_once:
+        if not self._idle or quick >= self._at_once:
             return False
         theirs = [at for kind, at in self._running.values() if kind is Priority.NEWCOMER]
         return priority is not Priority.NEWCOMER or (
@@ -71,15 +73,18 @@ class RequestQueue:
         self._timer = None
         self._start_what_can_start()
 
-    def _run(self, job: Callable[[], Any], answer: asyncio.Future[Any]) -> None:
+    def _run(self, thread: Executor, job: Callable[[], Any], answer: asyncio.Future[Any]) -> None:
         try:
             outcome = answer.set_result, job()
         except BaseException as error:
             outcome = answer.set_exception, error
-        answer.get_loop().call_soon_threadsafe(self._finish, answer, *outcome)
+        answer.get_loop().call_soon_threadsafe(self._finish, thread, answer, *outcome)
 
-    def _finish(self, answer: asyncio.Future[Any], give: Callable[[Any], None], what: Any) -> None:
+    def _finish(
+        self, thread: Executor, answer: asyncio.Future[Any], give: Callable[[Any], None], what: Any
+    ) -> None:
         del self._running[answer]
+        self._idle.append(thread)
         if not answer.cancelled():
             give(what)
         self._start_what_can_start()
