@@ -5,7 +5,6 @@ Here the body is read on the event loop, and a request crosses to a thread and b
 """
 
 import asyncio
-import random
 import re
 import time
 from collections.abc import Iterable
@@ -18,12 +17,17 @@ from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections
+from django.utils import translation
 from django.utils.http import parse_header_parameters
 
 from casino.base import cookies
+from casino.base.metrics import meters
+from casino.base.refusals import API
+from casino.base.urgent import urgent_work
 from casino.server.downloads import Downloads, wait_for_disconnect
 from casino.server.guard import ARRIVED_AT, FAULT, RETRY_AFTER, Fault, turn_away
 from casino.server.lifespan import Message, Receive, Scope, Send
+from casino.server.pacing import HELD_FOR
 from casino.server.priorities import Priorities, Urgency
 from casino.server.queue import Priority, RequestQueue
 from tables.live.clock import Clock
@@ -36,8 +40,6 @@ _AT_ONCE = 4 if settings.DATABASE_URL else 2
 _PASSWORD_SECONDS = 50.0
 # In a longer queue than this, a request would not get its turn in time.
 _MOST_WAITING, _MOST_PATIENT = 150, 500
-# A crowd's refusals are spread over this long: all in a row, they would hold up every table.
-_REFUSING_SECONDS = 0.5
 _FIRST_RETRY, _LAST_RETRY, _RETRIES_A_SECOND = 2, 12, 80
 # The page tries again after up to one and a half times `Retry-After`.
 _MOST_JITTER, _ON_ITS_WAY_SECONDS = 1.5, 2
@@ -60,13 +62,14 @@ class Bridge:
         self._priorities = Priorities()
         self._downloads = Downloads()
         self._last_retry = dict.fromkeys(Priority, 0.0)
+        self._busy: dict[tuple[str, int | None], _Answer] = {}  # By language and `Retry-After`.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: dict[str, Any] = dict(build_environ(scope, BytesIO()))  # type: ignore[arg-type]
         try:
             body = await _body(environ, receive)
             _inspect(environ, body)
-            environ |= {_BODY: body, ARRIVED_AT: time.monotonic()}
+            environ |= {_BODY: body, ARRIVED_AT: time.monotonic() - scope["state"].get(HELD_FOR, 0)}
             start, response = await self._serve(scope["state"]["clock"], environ, receive)
         except ConnectionError:
             return
@@ -83,8 +86,10 @@ class Bridge:
         """Raises ConnectionError if the client left before its turn."""
         urgency = self._priorities.of(environ, environ[_BODY])
         queue, patience = self._queue_for(urgency)
+        patience -= time.monotonic() - environ[ARRIVED_AT]
         priority = Priority.HAND if urgency.password else urgency.priority
-        answer = queue.submit(priority, partial(self._answer, environ))
+        plays = urgency.table or urgency.priority is Priority.HAND
+        answer = queue.submit(priority, partial(self._play if plays else self._answer, environ))
         held_for = 0.0
         release = urgency.table and get_hub().hold_timers(
             urgency.table, urgency.browser, queue.is_waiting(answer)
@@ -134,12 +139,22 @@ class Bridge:
 
     def _refuse(self, environ: dict[str, Any], fault: Fault) -> _Answer:
         """Django words it, in the visitor's language. That takes no database, and so no thread."""
-        if fault is not Fault.BUSY or environ.get("HTTP_HX_REQUEST") != "true":
+        htmx = environ.get("HTTP_HX_REQUEST") == "true"
+        if fault is not Fault.BUSY or not htmx or environ["PATH_INFO"].startswith(API):
             return self._answer(environ | {FAULT: fault})
-        # A crowd gets this one fixed sentence. The middleware would add a third to its cost.
+        # A crowd gets one fixed sentence, which is not worth building a thousand times.
         cookies.read_own(request := WSGIRequest(environ))
-        response = turn_away(request, fault)
-        return _start(response.status_code, response.items()), response
+        key = translation.get_language_from_request(request), environ.get(RETRY_AFTER)
+        if key in self._busy:
+            meters().refusals.labels("busy").inc()
+        else:
+            response = turn_away(request, fault)
+            self._busy[key] = _start(response.status_code, response.items()), response
+        return self._busy[key]
+
+    def _play(self, environ: dict[str, Any]) -> _Answer:
+        with urgent_work:
+            return self._answer(environ)
 
     def _answer(self, environ: dict[str, Any]) -> _Answer:
         start: Message = {}
@@ -169,10 +184,8 @@ async def _wait_in_queue(
     """Whether it got a thread. Raises ConnectionError if its client left first."""
     if not queue.is_waiting(answer):
         return True
-    if not patience:
-        queue.withdraw(answer)
-        await asyncio.sleep(random.uniform(0, _REFUSING_SECONDS))
-        return False
+    if patience <= 0:
+        return not queue.withdraw(answer)
     gone = asyncio.create_task(wait_for_disconnect(receive))
     try:
         either: list[asyncio.Future[Any]] = [answer, gone]

@@ -22,6 +22,8 @@ _MOVE = re.compile(rb"(?i)(^|&)(intent=(%s)(&|$)|plan=|back=)" % "|".join([*Move
 _BET = re.compile(rb"(?i)(^|&)intent=bet(&|$)")
 _SIT = re.compile(rb"(?i)(^|&)(intent=sit(&|$)|seat=\d)")
 _PASSWORD = re.compile(rb'password\d?("|=[^&])')
+_ACTION = re.compile(rb"POST \S+/act/ ")
+_SITTING = re.compile(rb'intent(=|": ?")sit|seat=\d')
 _PLAYERS_REMEMBERED = 20_000
 
 
@@ -31,6 +33,11 @@ class Urgency(NamedTuple):
     browser: str = ""  # Who sent that action.
     password: bool = False
     patient: bool = False  # A whole party arrives at once, and all of it must get in.
+
+
+def looks_like_play(data: bytes) -> bool:
+    """A guess from a request's first bytes, before even they are parsed."""
+    return bool(_ACTION.match(data)) and not _SITTING.search(data)
 
 
 class Priorities:

@@ -25,9 +25,9 @@ class RequestQueue:
     def __init__(self, name: str, threads: int, at_once: int) -> None:
         # The last to finish is used next: its connection has the most in its cache.
         self._idle: list[Executor] = [ThreadPoolExecutor(1, name) for _ in range(threads)]
-        self._threads, self._at_once = threads, at_once
+        self._at_once = at_once
         self._waiting: list[dict[asyncio.Future[Any], Callable[[], Any]]] = [{} for _ in Priority]
-        self._running: dict[asyncio.Future[Any], tuple[Priority, float]] = {}
+        self._running: dict[asyncio.Future[Any], float] = {}  # When each started.
         self._timer: asyncio.TimerHandle | None = None
 
     def ahead_of(self, priority: Priority) -> int:
@@ -51,7 +51,7 @@ class RequestQueue:
         for priority, waiting in zip(Priority, self._waiting, strict=True):
             while waiting and self._has_room(priority):
                 answer = next(iter(waiting))
-                self._running[answer] = priority, time.monotonic()
+                self._running[answer] = time.monotonic()
                 thread = self._idle.pop()
                 thread.submit(self._run, thread, waiting.pop(answer), answer)
         if any(self._waiting) and not self._timer:
@@ -60,14 +60,10 @@ class RequestQueue:
     def _has_room(self, priority: Priority) -> bool:
         """Newcomers always leave a place for play."""
         recently = time.monotonic() - SLOW_SECONDS
-        quick = sum(started > recently for _, started in self._running.values())
-        if not self._idle or quick >= self._at_once:
-            return False
-        theirs = [at for kind, at in self._running.values() if kind is Priority.NEWCOMER]
-        return priority is not Priority.NEWCOMER or (
-            len(theirs) < self._threads - 1
-            and sum(started > recently for started in theirs) < self._at_once - 1
-        )
+        quick = sum(started > recently for started in self._running.values())
+        if priority is not Priority.NEWCOMER:
+            return bool(self._idle) and quick < self._at_once
+        return len(self._idle) > 1 and quick < self._at_once - 1
 
     def _look_again(self) -> None:
         self._timer = None

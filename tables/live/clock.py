@@ -15,6 +15,7 @@ from django.utils import timezone
 from casino.base import rows
 from casino.base.background import OUTAGES, Threads, logging_failure
 from casino.base.metrics import meters
+from casino.base.urgent import urgent_work
 from tables.live.backlog import backlog
 from tables.live.hub import publish
 from tables.models import Seat, Table
@@ -57,7 +58,9 @@ def tick(awake_since: datetime) -> datetime | None:
         lag = (timezone.now() - table.deadline).total_seconds()
         if lag < 0 or time.monotonic() - started > _TICK_SECONDS:
             break
-        if _take_step(table.pk, table.slug, awake_since):
+        with urgent_work:
+            taken = _take_step(table.pk, table.slug, awake_since)
+        if taken:
             meters().clock_lag.observe(lag)
         else:
             held.add(table.pk)

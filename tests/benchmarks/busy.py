@@ -20,7 +20,8 @@ from tests.benchmarks.stage import (
 
 TABLES, SEATS, WATCHERS, SECONDS = 60, 5, 2000, 60
 STAMPEDE, STAMPEDES = 1000, 6
-PUPILS, CROWD, LONG_HISTORY = 40, 1000, 20_000
+CROWD, CROWDS = 1000, 3  # One alone would measure whether it met a wave of play.
+PUPILS, LONG_HISTORY = 40, 20_000
 PASSWORD = "tall-gold-9"
 FILL = f"""
 from django.test import Client
@@ -83,9 +84,12 @@ async def full_table(port):
         browser.close()
         return page.hook("refusal") == "table_full" and 'action="/play/"' in page.html
 
-    busy, start = [], time.perf_counter()
-    told = await asyncio.gather(*(latecomer() for _ in range(CROWD)))
-    figure = f"all are offered another within {time.perf_counter() - start:.1f} s"
+    busy, told, took = [], [], []
+    for _ in range(CROWDS):
+        start = time.perf_counter()
+        told += await asyncio.gather(*(latecomer() for _ in range(CROWD)))
+        took.append(time.perf_counter() - start)
+    figure = f"all are offered another within {max(took):.1f} s"
     slowest = max(busy, default=0)
     return f"{figure}, after {len(busy):,} answers of busy, the slowest {slowest:.2f} s", all(told)
 
@@ -121,7 +125,7 @@ async def events(server, hall, session):
     for measure, event in {
         f"Three classes of {PUPILS} sign up": partial(classes, port, "/account/", new),
         "They sign in": partial(classes, port, "/account/sign-in/", {"password": PASSWORD}),
-        f"{CROWD:,} press for a seat at a full table": partial(full_table, port),
+        f"{CROWD:,} press for a seat at a full table, three times": partial(full_table, port),
         f"{LONG_HISTORY:,} rounds are downloaded as CSV": partial(download, port, session),
         f"{STAMPEDE:,} more watchers reconnect at once, six times": partial(stampedes, server),
     }.items():

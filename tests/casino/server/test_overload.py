@@ -9,9 +9,11 @@ from unittest import mock
 import pytest
 from django.http import HttpResponse
 
+from casino.base.metrics import meters
 from casino.server import priorities, queue
 from casino.server.bridge import Bridge
 from casino.server.guard import FAULT, RETRY_AFTER
+from casino.server.pacing import HELD_FOR
 from tables.live.backlog import backlog
 from tables.live.hub import Hub
 from tests.people import PATIENCE
@@ -34,14 +36,16 @@ class Room:
         start_response("200 OK", [])
         return HttpResponse()
 
-    async def ask(self, name, path="/", body=None, gone=False, browser="", htmx=False):
+    async def ask(self, name, path="/", body=None, gone=False, browser="", htmx="", held=0):
         """Returns, once it is queued, a task for the start of its answer."""
         messages = [{"type": "http.request", "body": body, "more_body": False}] * bool(body)
         headers = [(b"content-length", b"1")] * bool(body)
         scope = {"method": "POST" if body else "GET", "path": path, "query_string": name.encode()}
-        scope |= {"http_version": "1.1", "state": {"clock": self.clock}}
+        scope |= {"http_version": "1.1", "state": {"clock": self.clock, HELD_FOR: held}}
         scope["headers"] = [*headers, (b"cookie", f"csrftoken={browser}".encode())]
-        scope["headers"] += [(b"hx-request", b"true"), (b"accept-language", b"da")] * htmx
+        scope["headers"] += [(b"hx-request", b"true"), (b"accept-language", htmx.encode())] * bool(
+            htmx
+        )
         sent = self.sent = []
 
         async def receive():
@@ -81,7 +85,7 @@ def test_a_hand_in_play_goes_first_and_a_newcomer_last(run, monkeypatch):
     async def test(room):
         await (await room.ask("earlier", ACT, b"intent=bet", browser="ann"))
         # One thread, so that the order of starting is the order served.
-        room.bridge._requests._executor = ThreadPoolExecutor(1)
+        room.bridge._requests._idle = [ThreadPoolExecutor(1)] * 4
         asked = await room.fill()
         for request in [
             ("lobby",),
@@ -208,7 +212,6 @@ def test_an_action_that_is_sent_again_counts_from_its_first_arrival_however_long
 
 def test_behind_a_long_queue_a_newcomer_is_refused_without_waiting_for_a_turn(run, monkeypatch):
     monkeypatch.setattr("casino.server.bridge._MOST_WAITING", 1)
-    monkeypatch.setattr("casino.server.bridge._REFUSING_SECONDS", 0.01)
 
     async def test(room):
         asked = [*await room.fill(), await room.ask("first")]
@@ -220,15 +223,39 @@ def test_behind_a_long_queue_a_newcomer_is_refused_without_waiting_for_a_turn(ru
     run(test)
 
 
-def test_an_action_from_the_page_is_refused_in_its_language_with_a_time_to_come_back(run, settings):
+def test_each_action_from_a_page_is_refused_in_its_language_and_counted(run, settings):
     settings.QUEUE_SECONDS = 0.01
+    counted = meters().refusals.labels("busy")._value.get
+    before = counted()
 
     async def test(room):
         await room.fill()
-        start = await (await room.ask("sit", ACT, b"intent=sit", htmx=True))
-        return start["status"], dict(start["headers"]), room.sent[1]["body"]
+        for language, word in [("da", b"travlt"), ("en", b"room is busy")] * 2:
+            start = await (await room.ask("sit", ACT, b"intent=sit", htmx=language))
+            headers, body = dict(start["headers"]), room.sent[1]["body"]
+            assert (start["status"], headers[b"X-Refusal"]) == (503, b"busy")
+            assert (headers[b"Retry-After"], int(headers[b"Content-Length"])) == (b"2", len(body))
+            assert word in body
 
-    status, headers, body = run(test)
-    assert (status, headers[b"Retry-After"], headers[b"X-Refusal"]) == (503, b"2", b"busy")
-    assert int(headers[b"Content-Length"]) == len(body)
-    assert "travlt" in body.decode()
+    run(test)
+    assert counted() == before + 4
+
+
+def test_the_time_that_a_request_waited_to_be_read_counts_towards_its_refusal(run):
+    async def test(room):
+        await room.fill()
+        return (await room.ask("page", held=PATIENCE)).result()["status"]
+
+    assert run(test) == 503
+
+
+def test_a_page_does_not_start_beside_a_move(run):
+    async def test(room):
+        move = await room.ask("held", ACT, b"intent=hit")
+        page = await room.ask("page")
+        await (await room.ask("next move", ACT, b"intent=hit"))
+        room.let_go.set()
+        await asyncio.gather(move, page)
+        return room.served
+
+    assert run(test) == ["held", "next move", "page"]
