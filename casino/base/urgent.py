@@ -8,23 +8,25 @@ import threading
 import time
 
 _PAUSE_SECONDS = 0.001
+_STUCK_SECONDS = 0.5  # By then it is waiting for the database, not for the loop.
 
 
 class UrgentWork:
     """Threads enter it for as long as they play."""
 
     def __init__(self) -> None:
-        self._threads: set[int] = set()
+        self._began: dict[int, float] = {}  # By thread.
 
     def __enter__(self) -> None:
-        self._threads.add(threading.get_ident())
+        self._began[threading.get_ident()] = time.monotonic()
 
     def __exit__(self, *error: object) -> None:
-        self._threads.discard(threading.get_ident())
+        del self._began[threading.get_ident()]
 
     def give_way(self) -> None:
         """Blocks the loop, which is the only way to keep it from the GIL."""
-        if self._threads:
+        latest = max(self._began.values(), default=None)
+        if latest is not None and time.monotonic() - latest < _STUCK_SECONDS:
             time.sleep(_PAUSE_SECONDS)
 
 

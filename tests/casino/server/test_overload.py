@@ -43,9 +43,8 @@ class Room:
         scope = {"method": "POST" if body else "GET", "path": path, "query_string": name.encode()}
         scope |= {"http_version": "1.1", "state": {"clock": self.clock, HELD_FOR: held}}
         scope["headers"] = [*headers, (b"cookie", f"csrftoken={browser}".encode())]
-        scope["headers"] += [(b"hx-request", b"true"), (b"accept-language", htmx.encode())] * bool(
-            htmx
-        )
+        if htmx:  # In that language.
+            scope["headers"] += [(b"hx-request", b"true"), (b"accept-language", htmx.encode())]
         sent = self.sent = []
 
         async def receive():

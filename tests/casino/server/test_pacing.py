@@ -75,12 +75,16 @@ def test_a_crowd_waits_for_a_move_and_those_who_give_up_take_no_turn(monkeypatch
     assert asyncio.run(asyncio.wait_for(main(), PATIENCE)) == ["first", "patient"]
 
 
-def test_the_loop_rests_between_turns_only_while_a_thread_plays(monkeypatch):
+def test_the_loop_rests_between_turns_only_while_a_thread_plays_and_is_not_stuck(monkeypatch):
     monkeypatch.setattr("casino.base.urgent.time", clock := mock.Mock())
+    clock.monotonic.return_value = 100
     batches(6, rate=0)
     assert not clock.sleep.called
     with urgent_work:
         turns = len(batches(6, rate=0))
+        clock.monotonic.return_value = 101
+        batches(6, rate=0)
+    clock.monotonic.return_value = 100
     batches(6, rate=0)
     assert clock.sleep.call_count == turns
 
