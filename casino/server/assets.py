@@ -1,7 +1,9 @@
 """Static files, hashed and compressed into the data folder when serving starts."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
@@ -17,6 +19,10 @@ _UNUSED = ["htmax-*", "htmx-4*", "django_htmx/ext/*"]
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.url: Any = cache(super().url)  # Every page asks for a dozen.
 
 
 def collect() -> None:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.cache import cache
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -12,6 +12,7 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from casino.base import rows
 from casino.coach.situations import Situation
 from casino.coach.skill import Skill, level_of
 from casino.coach.study.positions import address_of
@@ -22,10 +23,21 @@ from casino.rules.payouts import BONUS_PAYS
 from casino.rules.words import BONUSES, move_name, odds
 from tables.grading.models import Mistake, Scorecard
 from tables.grading.plot import plots_of
-from tables.models import Bet
+from tables.models import Bet, Round
 
 COSTLIEST = 5
 RECENT_MISTAKES = 50
+_MINE = (
+    "FROM grading_mistake JOIN tables_round ON tables_round.id = grading_mistake.round_id "
+    "WHERE grading_mistake.player_id = %s {} grading_mistake.id DESC LIMIT %s"
+)
+_COSTLIEST, _RECENT = (
+    rows.Select([Mistake, Round], _MINE.format(rest), only={Round: ["rules"]})
+    for rest in (
+        "ORDER BY grading_mistake.cost DESC,",
+        "AND grading_mistake.played NOT IN (%s, %s) ORDER BY",
+    )
+)
 
 
 @require_safe
@@ -49,7 +61,6 @@ def statistics(request: HttpRequest) -> HttpResponse:
 
 
 def _figures(card: Scorecard) -> dict[str, Any]:
-    costliest = _mistakes_of(card.pk).order_by("-cost", "-pk")[:COSTLIEST]
     return {
         "card": card,
         "plots": plots_of(card),
@@ -62,9 +73,9 @@ def _figures(card: Scorecard) -> dict[str, Any]:
             (
                 each,
                 *(move_name(Move(move), each.doubled) for move in (each.played, each.best)),
-                address_of(_situation(each)),
+                address_of(_situation(each, round_)),
             )
-            for each in costliest
+            for each, round_ in _COSTLIEST(card.pk, COSTLIEST)
         ],
         "bonuses_hit": sum(card.bonuses.values()),
         "bonuses": [
@@ -83,18 +94,13 @@ def recent_mistakes(request: HttpRequest) -> dict[Situation, TableMistake]:
     """Each situation with its latest mistake. Insurance is no situation, and is left out."""
     if request.user.pk is None:
         return {}
-    mine = _mistakes_of(request.user.pk).exclude(played__in=INSURANCE_MOVES).order_by("-pk")
     latest: dict[Situation, TableMistake] = {}
-    for each in mine[:RECENT_MISTAKES]:
-        latest.setdefault(_situation(each), TableMistake(each.pk, Move(each.played)))
+    for each, round_ in _RECENT(request.user.pk, *map(str, INSURANCE_MOVES), RECENT_MISTAKES):
+        latest.setdefault(_situation(each, round_), TableMistake(each.pk, Move(each.played)))
     return latest
 
 
-def _mistakes_of(player_id: int) -> QuerySet[Mistake]:
-    return Mistake.objects.filter(player_id=player_id).annotate(rules=F("round__rules"))
-
-
-def _situation(mistake: Any) -> Situation:
-    rules, doubles = Rules.from_dict(mistake.rules), mistake.doubled + (mistake.redoubles or 0)
+def _situation(mistake: Mistake, round_: Round) -> Situation:
+    rules, doubles = Rules.from_dict(round_.rules), mistake.doubled + (mistake.redoubles or 0)
     cards = tuple(mistake.cards.split())
     return Situation(rules, cards, mistake.upcard, mistake.split, doubles, mistake.hands)

@@ -4,6 +4,7 @@ from django import template
 from django.middleware.csrf import get_token
 from django.utils.safestring import SafeString
 
+from casino.base import rows
 from casino.players.models import Player
 from tables.felt.frames import render_notices, with_token
 from tables.felt.from_table import purse_of
@@ -17,3 +18,10 @@ def notices(context: Any) -> SafeString:
     if isinstance(player, Player) and player.notices:
         return with_token(render_notices(purse_of(player)), get_token(context["request"]))
     return render_notices(None)
+
+
+@register.simple_tag
+def balance_of(player: Player) -> int:
+    """Every page shows it, and the ORM's query would be a tenth of a short page's cost."""
+    [(balance,)] = rows.run("SELECT balance FROM ledger_wallet WHERE id = %s", [player.wallet_id])
+    return int(balance)

@@ -36,7 +36,7 @@ _TRAINER_PLACE = 'href="?cell='
 
 
 class _Drawn(NamedTuple):
-    html: str
+    parts: list[str]  # Its HTML, with each cell's name in the place of its mark.
     cells: dict[str, CellName]  # The chart's cell for the name of each total in it.
     size: int
 
@@ -57,11 +57,12 @@ def chart(request: HttpRequest, rule_sets: RuleSets, my_mistakes: MyMistakes) ->
     known = {str(cell) for cell in _known(drawn, memory.kept) - costs.keys()}
     marks = dict.fromkeys(known, _mark("known", gettext("You know this one.")))
     marks |= dict.fromkeys(map(str, costs), _mark("costly", gettext("This one has cost you.")))
-    html = _MARK_PLACE.sub(lambda found: marks.get(found[1], ""), drawn.html)
+    parts = drawn.parts.copy()
+    parts[1::2] = [marks.get(name, "") for name in parts[1::2]]
     drill = f"{reverse('trainer')}?{choice.query}&cell="
     context |= {
         "edge": percent(coach.house_edge, 2),
-        "chart_html": mark_safe(html.replace(_TRAINER_PLACE, f'href="{escape(drill)}')),
+        "chart_html": mark_safe("".join(parts).replace(_TRAINER_PLACE, f'href="{escape(drill)}')),
         "known": len(known),
         "cells": drawn.size,
         "costliest": [(f"{drill}{c}", c.words, n) for c, n in costs.most_common(COSTLIEST)],
@@ -119,4 +120,5 @@ def _drawn(coach: Coach, usual: Coach, language: str) -> _Drawn:
     context = worded(chart_of(coach), chart_of(usual)) | {"unusual": coach.rules != DEFAULT}
     names = [name for name, _ in cells_of(chart_of(coach))]
     cells = {str(part): name for name in names for part in name.parts}
-    return _Drawn(render_to_string("coach/chart_grids.html", context), cells, len(names))
+    html = render_to_string("coach/chart_grids.html", context)
+    return _Drawn(_MARK_PLACE.split(html), cells, len(names))

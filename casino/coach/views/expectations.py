@@ -1,11 +1,15 @@
 """What to expect of so many rounds at one stake."""
 
+import threading
+from collections.abc import Hashable
 from typing import Any
 
+from cachetools import LRUCache, cached
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils.formats import number_format
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -66,7 +70,14 @@ def _forecast(choice: Choice, chips: int, stake: int, rounds: int) -> dict[str, 
     found = visitors.forecasts.ask((results, chips / stake, rounds), choice.address)
     if isinstance(found, Pending):
         return {"pending": found}
+    return {"forecast_html": _drawn(found, results, chips, stake, rounds, get_language())}
 
+
+# The forecast follows from the other arguments.
+@cached(LRUCache(64), key=lambda found, *others: others, lock=threading.Lock())
+def _drawn(
+    found: dict[str, Any], results: Hashable, chips: int, stake: int, rounds: int, language: str
+) -> str:
     checkpoints, marked = found["checkpoints"], plotting.round_marks(rounds)
     lowest, low, middle, high, highest = (
         [(played, spread[n] * stake) for played, _, spread in checkpoints] for n in range(5)
@@ -79,7 +90,7 @@ def _forecast(choice: Choice, chips: int, stake: int, rounds: int) -> dict[str, 
         bands={"band": (lowest, highest), "core": (low, high)},
         lines={"expected": [(0, chips), (rounds, chips)], "actual": middle},
     )
-    return {
+    context = {
         "plot": plot,
         "shares": [percent(share) for share in found["percentiles"]],
         "broke": _chance(checkpoints[-1][1]),
@@ -91,6 +102,7 @@ def _forecast(choice: Choice, chips: int, stake: int, rounds: int) -> dict[str, 
             if played
         ],
     }
+    return render_to_string("coach/forecast.html", context)
 
 
 def _chance(chance: float) -> str:
