@@ -15,7 +15,8 @@ from casino.rules.payouts import PAYS, Outcome, share
 from casino.rules.record import Json, states
 from tables.felt.scene import Choice, Felt, Hint, ShownChoice, ShownRemark
 from tables.models import Round
-from tables.play.state import TABLES_IN_PLAY, rules_of
+from tables.models.rounds import rules_of
+from tables.play.state import TABLES_IN_PLAY
 
 
 class Review(NamedTuple):

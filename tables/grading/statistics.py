@@ -18,12 +18,12 @@ from casino.coach.skill import Skill, level_of
 from casino.coach.study.positions import address_of
 from casino.coach.trainer.progress import TableMistake
 from casino.rules.moves import INSURANCE_MOVES, Move
-from casino.rules.options import Rules
 from casino.rules.payouts import BONUS_PAYS
 from casino.rules.words import BONUSES, move_name, odds
 from tables.grading.models import Mistake, Scorecard
 from tables.grading.plot import plots_of
 from tables.models import Bet, Round
+from tables.models.rounds import rules_of
 
 COSTLIEST = 5
 RECENT_MISTAKES = 50
@@ -101,6 +101,6 @@ def recent_mistakes(request: HttpRequest) -> dict[Situation, TableMistake]:
 
 
 def _situation(mistake: Mistake, round_: Round) -> Situation:
-    rules, doubles = Rules.from_dict(round_.rules), mistake.doubled + (mistake.redoubles or 0)
+    rules, doubles = rules_of(*round_.rules.items()), mistake.doubled + (mistake.redoubles or 0)
     cards = tuple(mistake.cards.split())
     return Situation(rules, cards, mistake.upcard, mistake.split, doubles, mistake.hands)

@@ -1,5 +1,6 @@
 import uuid
 from copy import copy
+from functools import lru_cache
 
 from django.db import models
 from django.db.models import Q
@@ -9,9 +10,15 @@ from django.utils.translation import gettext_lazy as _
 
 from casino.players.models import Player
 from casino.rules.game import CHIP
+from casino.rules.options import Rules
 from casino.rules.record import Json, format_for, replay
 from tables.models.paths import SEAT, moves_of
 from tables.models.tables import Table, wallet_key
+
+
+@lru_cache(maxsize=256)
+def rules_of(*options: tuple[str, object]) -> Rules:
+    return Rules.from_dict(dict(options))
 
 
 def heading_of(stored_format: int | None, rules: Json, terms: Json, bets: list[Json]) -> Json:

@@ -18,6 +18,7 @@ from casino.rules.moves import Move
 from casino.rules.options import Rules
 from casino.rules.shuffle import ShuffledShoe, message_of
 from tables.models import Event, LiveSeed, Room, Round, RuleSet, Seat, Table
+from tables.models.rounds import rules_of
 from tables.models.tables import Terms
 from tables.play.refusals import Refused
 from tables.play.ways import Ways, ways_of
@@ -64,11 +65,6 @@ _PHASES = {
     Stage.HANDS: Phase.HANDS,
     Stage.OVER: Phase.DEALER,
 }
-
-
-@lru_cache(maxsize=256)
-def rules_of(*options: tuple[str, object]) -> Rules:
-    return Rules.from_dict(dict(options))
 
 
 def ways_in(round_: Round, server_seed: bytes) -> Ways:

@@ -54,6 +54,7 @@ async def ratios(server, empty, rounds):
 async def main():
     many = int(sys.argv[1]) if sys.argv[1:] else 100_000
     with room() as server, baseline("empty-view") as empty:
+        await cost(empty, stranger(empty.port), "/", 500)  # Or it would be warmer the second time.
         found = [await ratios(server, empty, rounds) for rounds in (FEW, many)]
     for name, few, later in zip(PAGES, *found, strict=True):
         figure = f"{few:.1f}x an empty view at {FEW:,} rounds, {later:.1f}x at {many:,}"

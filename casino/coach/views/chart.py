@@ -18,6 +18,7 @@ from django.views.decorators.http import require_safe
 from casino.base.amounts import percent
 from casino.base.spreadsheets import csv_response
 from casino.coach.advice import Coach
+from casino.coach.situations import Situation
 from casino.coach.strategies.sheets import sheet_of
 from casino.coach.study import pages
 from casino.coach.study.choices import RuleSets, read_choice
@@ -29,6 +30,7 @@ from casino.coach.trainer.charts import Chart, draw_up
 from casino.coach.trainer.progress import RIGHT_TO_KNOW, Progress
 from casino.coach.views.trainer import Mistakes, MyMistakes
 from casino.coach.visitors import Pending
+from casino.rules.moves import Move
 
 COSTLIEST = 5
 _MARK_PLACE = re.compile(r"<!--mark (\S+)-->")
@@ -96,14 +98,20 @@ def _costs(
     """In the trainer, and by recent mistakes at the tables that are yet to be put right."""
     by_name = Counter(progress.costs)
     for situation in progress.unmended(mistakes):
-        here = situation._replace(rules=coach.rules)
-        values, played = coach.advise(here), mistakes[situation].played
-        if played in values and (gap := max(values.values()) - values[played]):
-            by_name[str(CellName.of(here))] += max(1, round(100 * gap))
+        if found := _cost_of(coach, situation, mistakes[situation].played):
+            by_name[found[0]] += found[1]
     costs = Counter[CellName]()
     for name in by_name.keys() & drawn.cells.keys():
         costs[drawn.cells[name]] += by_name[name]
     return costs
+
+
+@pages.remembered(4096)
+def _cost_of(coach: Coach, situation: Situation, played: Move) -> tuple[str, int] | None:
+    """Its cell and its cost, or None if the move is no mistake by the coach's rules."""
+    values = coach.advise(here := situation._replace(rules=coach.rules))
+    gap = max(values.values()) - values[played] if played in values else 0
+    return (str(CellName.of(here)), max(1, round(100 * gap))) if gap else None
 
 
 def _mark(kind: str, said: str) -> str:

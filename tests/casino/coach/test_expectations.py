@@ -87,6 +87,11 @@ def test_the_page_waits_and_then_plots_with_a_table(client, coin):
     assert found.select(".plot path.band")
     assert "No way of staking beats the edge." in found.text
 
+    # The same forecast, drawn for other chips and in another language.
+    tenfold = page(client, "/expect/?chips=200&stake=100&rounds=4")
+    assert table_rows(tenfold, "details tbody tr")[-1] == "4 0 0 200 400 600 37.5%"
+    assert "37,5" in client.get(address, headers={"Accept-Language": "da"}).text
+
 
 @pytest.mark.parametrize(
     ("query", "cause"),
