@@ -185,7 +185,8 @@ async def _wait_in_queue(
     if not queue.is_waiting(answer):
         return True
     if patience <= 0:
-        return not queue.withdraw(answer)
+        queue.withdraw(answer)
+        return False
     gone = asyncio.create_task(wait_for_disconnect(receive))
     try:
         either: list[asyncio.Future[Any]] = [answer, gone]

@@ -27,16 +27,17 @@ from tables.models.rounds import rules_of
 
 COSTLIEST = 5
 RECENT_MISTAKES = 50
-_MINE = (
-    "FROM grading_mistake JOIN tables_round ON tables_round.id = grading_mistake.round_id "
-    "WHERE grading_mistake.player_id = %s {} grading_mistake.id DESC LIMIT %s"
+_MINE = """FROM grading_mistake JOIN tables_round ON tables_round.id = grading_mistake.round_id
+    WHERE grading_mistake.player_id = %s"""
+_COSTLIEST = rows.Select(
+    [Mistake, Round],
+    f"{_MINE} ORDER BY grading_mistake.cost DESC, grading_mistake.id DESC LIMIT %s",
+    only={Round: ["rules"]},
 )
-_COSTLIEST, _RECENT = (
-    rows.Select([Mistake, Round], _MINE.format(rest), only={Round: ["rules"]})
-    for rest in (
-        "ORDER BY grading_mistake.cost DESC,",
-        "AND grading_mistake.played NOT IN (%s, %s) ORDER BY",
-    )
+_RECENT = rows.Select(
+    [Mistake, Round],
+    f"{_MINE} AND grading_mistake.played NOT IN (%s, %s) ORDER BY grading_mistake.id DESC LIMIT %s",
+    only={Round: ["rules"]},
 )
 
 

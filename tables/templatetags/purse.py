@@ -5,11 +5,13 @@ from django.middleware.csrf import get_token
 from django.utils.safestring import SafeString
 
 from casino.base import rows
+from casino.ledger.models import Wallet
 from casino.players.models import Player
 from tables.felt.frames import render_notices, with_token
 from tables.felt.from_table import purse_of
 
 register = template.Library()
+_WALLET = rows.Select([Wallet], "FROM ledger_wallet WHERE ledger_wallet.id = %s")
 
 
 @register.simple_tag(takes_context=True)
@@ -23,5 +25,7 @@ def notices(context: Any) -> SafeString:
 @register.simple_tag
 def balance_of(player: Player) -> int:
     """Every page shows it, and the ORM's query would be a tenth of a short page's cost."""
-    [(balance,)] = rows.run("SELECT balance FROM ledger_wallet WHERE id = %s", [player.wallet_id])
-    return int(balance)
+    if not Player.wallet.is_cached(player):
+        [(wallet,)] = _WALLET(player.wallet_id)
+        rows.attach(player, wallet=wallet)
+    return player.wallet.balance
