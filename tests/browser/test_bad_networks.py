@@ -66,34 +66,38 @@ def test_a_page_with_no_socket_follows_my_balance_and_notices(server, person, ac
 
 
 def test_bots_rest_while_no_one_touches_the_lobby(shared_server, person):
-    page, felts, heard, said = person("about:blank"), [], set(), []
+    page, felts, told = person("about:blank"), [], []
 
     def follow(socket):
         if "felt" in socket.url:
             felts.append(socket)
-            socket.on("framereceived", lambda _: heard.add(socket))
-            socket.on("framesent", lambda text: said.append(text))
+            told.append("hidden" if "hidden=1" in socket.url else "visible")
+            socket.on("framesent", lambda text: told.append(text))
 
-    def is_connected(since):
-        return len(felts) > since and felts[-1] in heard
+    # A page may replace its socket at any time, so what counts is the last that the room was told.
+    def expect_told(word):
+        until(page, lambda: told[-1:] == [word])
 
     page.clock.install()
     page.on("websocket", follow)
     page.goto(shared_server.url)
-    until(page, lambda: is_connected(since=0))
-    attended = len(felts)
+    expect_told("visible")
 
-    # So long a leap is also a silence, after which the page replaces its socket.
     page.clock.fast_forward("10:01")
 
     expect(page.get_by_text("The bots rest")).to_be_visible()
-    until(page, lambda: is_connected(since=attended))
+    expect_told("hidden")
+
+    before = len(felts)
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+    until(page, lambda: felts[before:])
     assert "hidden=1" in felts[-1].url, "a new socket wakes no bot either"
 
     page.mouse.move(9, 9)
 
     expect(page.get_by_text("The bots rest")).to_be_hidden()
-    until(page, lambda: "visible" in said)
+    expect_told("visible")
 
 
 def test_a_press_that_the_room_was_too_busy_for_goes_through_by_itself(server, person, accessible):
